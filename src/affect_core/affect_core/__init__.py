@@ -1,0 +1,1 @@
+"""Valence and arousal from face and body, through a deep Gaussian process."""

@@ -1,0 +1,1 @@
+"""The affect command, launch files, training and evaluation."""

@@ -1,0 +1,1 @@
+"""The iCub's face and neck from generated facial actions, over YARP."""

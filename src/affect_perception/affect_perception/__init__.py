@@ -1,0 +1,1 @@
+"""Facial actions and head pose from images; body signals from ECG and EDA."""

@@ -1,0 +1,1 @@
+"""An iCub head in MuJoCo, behind the iCub simulator's YARP ports."""
