@@ -35,6 +35,7 @@ def variables(*, built: bool = True) -> dict[str, str]:
         # Or each Python restarts itself, and leaks our libraries into system programs.
         _ROS_WHEELS_BOOTSTRAP_COMPLETE="1",
     )
+    result.setdefault("AFFECT_CACHE", str(ENV / "downloads"))
     result.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(ROOT / "config/fastdds.xml"))
     return result
 

@@ -1,0 +1,1 @@
+"""One module for each `affect` command, imported only when it runs."""

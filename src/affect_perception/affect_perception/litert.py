@@ -1,0 +1,51 @@
+"""Run LiteRT graphs, and cut one in two around operators that LiteRT lacks."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+import flatbuffers
+from ai_edge_litert import schema_py_generated as schema
+from ai_edge_litert.interpreter import Interpreter
+
+from affect_core.types import Array
+
+
+class Graph:
+    """A graph on one thread. Outputs come in the graph's own order, as copies."""
+
+    def __init__(self, content: bytes) -> None:
+        self._interpreter = Interpreter(model_content=content, num_threads=1)
+        self._interpreter.allocate_tensors()
+        self._inputs = [each["index"] for each in self._interpreter.get_input_details()]
+        self._outputs = [each["index"] for each in self._interpreter.get_output_details()]
+
+    def __call__(self, *inputs: Array) -> list[Array]:
+        for index, value in zip(self._inputs, inputs, strict=True):
+            self._interpreter.set_tensor(index, value[None])
+        self._interpreter.invoke()
+        return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+def parse(content: bytes) -> Any:
+    """A graph file as objects that can be edited."""
+    return schema.ModelT.InitFromPackedBuf(content, 0)
+
+
+def pack(model: Any) -> bytes:
+    builder = flatbuffers.Builder(1 << 22)
+    builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
+    return bytes(builder.Output())
+
+
+def cut(model: Any, inputs: Sequence[int], outputs: Sequence[int]) -> bytes:
+    """The part of a model that computes the tensors `outputs` from the tensors `inputs`."""
+    part, graph = copy.copy(model), copy.copy(model.subgraphs[0])
+    needed, kept = set(outputs), []
+    for operator in reversed(graph.operators):
+        if needed.difference(inputs).intersection(operator.outputs):
+            kept.append(operator)
+            needed.update(operator.inputs)
+    graph.operators, graph.inputs, graph.outputs = kept[::-1], list(inputs), list(outputs)
+    part.subgraphs = [graph]
+    return pack(part)
