@@ -1,0 +1,1 @@
+"""Recordings of ECG, beats and EDA, as devices export them."""
