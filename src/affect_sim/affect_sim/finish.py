@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 type Picture = NDArray[np.uint8]
 
 CENTRE_RGB, CORNER_RGB = (58, 72, 100), (17, 21, 33)
-EDGE_SLOPE = 96  # Of a Sobel filter: a step of 24 grey levels.
+EDGE_SLOPE = 96  # Of a Sobel filter: a step of 24 levels.
 
 
 def backdrop(width: int, height: int) -> Picture:
@@ -23,8 +23,8 @@ def backdrop(width: int, height: int) -> Picture:
 def finish(picture: Picture, behind: Picture) -> Picture:
     """Put `behind` where nothing was drawn, then blur each sharp edge along its own length."""
     cv2.copyTo(behind, cv2.inRange(picture, np.zeros(3), np.zeros(3)), picture)
-    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
-    across, up = (np.abs(slope) for slope in cv2.spatialGradient(grey))
+    red = cv2.extractChannel(picture, 0)  # Tells both the shell and the covers from the backdrop.
+    across, up = (np.abs(slope) for slope in cv2.spatialGradient(red))
     result = picture.copy()
     for steep, other, along in ((across, up, (1, 5)), (up, across, (5, 1))):
         edge = (steep > EDGE_SLOPE) & (steep >= other)

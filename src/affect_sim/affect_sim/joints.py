@@ -35,6 +35,7 @@ class Joint:
     velocity: float = 0.0
     target: float = 0.0
     speed: float = FASTEST_DEG_S
+    acceleration: float = 0.0  # Kept for clients that read it back; it shapes no motion.
     powered: bool = True
 
     def aim(self, target: float) -> None:

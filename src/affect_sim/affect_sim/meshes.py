@@ -70,7 +70,7 @@ def wrap(points: Array, rings: int) -> Mesh:
     return Mesh(centre + reach * rays, faces)
 
 
-def lathe(radius: Array, height: Array, segments: int = 24) -> Mesh:
+def lathe(radius: Array, height: Array, segments: int = 32) -> Mesh:
     """Turn a profile, given from top to bottom, about z."""
     angle = np.linspace(0, 2 * np.pi, segments + 1)
     x, y = np.outer(radius, np.cos(angle)), np.outer(radius, np.sin(angle))

@@ -93,8 +93,8 @@ class _Builder:
         self.add(head, meshes.weld(skull.vertices[skull.faces[~hidden]]), "shell")
         for side in (1, -1):
             place = {"pos": np.multiply(EAR, (1, side, 1)), "quat": _towards((0.1, side, 0))}
-            self.add(head, meshes.lathe(*EAR_DISH / 1000, 32), "lid", **place)
-            self.add(head, meshes.lathe(*EAR_RIM / 1000, 32), "shell", **place)
+            self.add(head, meshes.lathe(*EAR_DISH / 1000), "lid", **place)
+            self.add(head, meshes.lathe(*EAR_RIM / 1000), "shell", **place)
 
     def eye(self, head: Any, name: str, side: int) -> None:
         centre = (EYE_DEPTH, side * skin.EYE_MM[0] / 1000, skin.EYE_MM[1] / 1000)
@@ -119,9 +119,11 @@ class _Builder:
         for height in (-0.011, -0.001):
             self.add(world, _drum(0.031, 0.005), "steel", pos=(0, 0, height))
         for side in (1, -1):
-            self.add(world, _drum(0.026, 0.04), "dark", pos=(0, side * 0.088, -0.076), quat=SIDEWAYS)
-            arm = meshes.pebble((0.036, 0.027, 0.08), 3)
-            self.add(world, arm, "cover", pos=(0, side * 0.118, -0.124))
+            self.add(
+                world, _drum(0.024, 0.04), "dark", pos=(0, side * 0.088, -0.076), quat=SIDEWAYS
+            )
+            arm = meshes.pebble((0.038, 0.028, 0.08), 3, 16)
+            self.add(world, arm, "cover", pos=(0, side * 0.114, -0.12))
 
 
 def _drum(radius: float, length: float) -> Mesh:

@@ -115,13 +115,16 @@ _PATCHES = {
 @lru_cache(maxsize=64)
 def _patch(part: str, leds: Leds) -> NDArray[np.uint8]:
     rows, columns = _PATCHES[part]
-    points = np.vstack([p for line in _lines(part, leds.mask) for p in _lit_points(line, leds.mask)])
+    points = np.vstack(
+        [p for line in _lines(part, leds.mask) for p in _lit_points(line, leds.mask)]
+    )
     colour = np.array(ImageColor.getrgb(leds.colour)) / 255
     if not (len(points) and leds.brightness and colour.any()):
         return _UNLIT[rows, columns]
     squared = np.full(_UNLIT[rows, columns].shape[:2], np.inf)
     for across, up in points:
-        np.minimum(squared, (_ACROSS[columns] - across) ** 2 + (_UP[rows, None] - up) ** 2, squared)
+        to_point = (_ACROSS[columns] - across) ** 2 + (_UP[rows, None] - up) ** 2
+        squared = np.minimum(squared, to_point)
     distance = np.sqrt(squared)[..., None]
 
     # White on a white shell would vanish, so the paler the light, the darker its halo.
