@@ -23,7 +23,8 @@ class SampleClock:
         if rate_hz != self._rate_hz or not -EARLY_S <= error_s <= LATE_S:
             self._origin_s, self._rate_hz, self._count = start_s, rate_hz, 0
         elif abs(error_s) > EXACT_S:
-            limit_s = min(SLEW * self._last_size, 0.5) / rate_hz
+            slew = SLEW if error_s > -EARLY_S / 2 else 10 * SLEW  # A device far above its rate.
+            limit_s = min(slew * self._last_size, 0.5) / rate_hz
             self._origin_s += min(max(error_s, -limit_s), limit_s)
         self._count += size
         self._last_size = size

@@ -12,10 +12,11 @@ from affect_perception.body.frames import Frame, filled
 from affect_perception.body.heart import Heart
 
 QRS_RANGE_MV = (0.004, 8.0)  # Of the envelope, which is about a fifth of the R wave.
-NOISE_CONTRAST = 4.0  # Peaks of pure noise stand 2 to 3 times above their floor.
+NOISE_PEAK = 3.0  # Peaks of pure noise stand 2 to 3 times above their floor.
+NOISE_CONTRAST = 4.0
 CLEAN_CONTRAST = 12.0
 
-FLAT = "flat: the ECG does not change; check the electrodes"
+FLAT = "flat or saturated: the ECG does not change; check the electrodes and the range"
 SATURATED = "saturated: the ECG is at the limit of its range"
 NOISY = "noisy: beats do not stand out from the rest of the ECG"
 TOO_SMALL = "wrong units: the ECG is too small for millivolts; is it in volts?"
@@ -60,7 +61,17 @@ class EcgLead:
             if trusted and self._previous_s is not None:
                 self._heart.add(beat.time_s, beat.time_s - self._previous_s)
             self._previous_s = beat.time_s if trusted else None
-        return self._heart.read(frame.end_s, fault, quality), [beat.time_s for beat in beats]
+        found = [beat.time_s for beat in beats if not fault or beat.contrast > NOISE_PEAK]
+        return self._heart.read(frame.end_s, fault, quality), found
+
+    def last_beats(self, frame: Frame) -> list[float]:
+        """The beats still undecided when a recording ends, part of the way through `frame`."""
+        if frame.end_s != self._next_s or not np.isfinite(frame.values).any():
+            return []
+        second, end_s = filled(frame.values), frame.end_s - frame.delay_s
+        beats = self._detector.step(end_s, second)
+        beats += self._detector.step(end_s + 1, np.full_like(second, second[-1]))
+        return [] if self._verdict()[0] else [beat.time_s for beat in beats]
 
     def _verdict(self) -> tuple[str, float]:
         if not self._recent:

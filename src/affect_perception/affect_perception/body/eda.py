@@ -75,7 +75,7 @@ def roughness(second: Array, level_us: float, before_us: float) -> float:
     residual = second - _PARABOLAS @ (second @ _PARABOLAS)
     noise_us = math.sqrt(residual @ residual / RATE_HZ)
     jump_us = max(abs(second[0] - before_us), np.abs(second[_QUARTER:] - second[:-_QUARTER]).max())
-    return max(noise_us / (0.03 + 0.01 * level_us), jump_us / (0.4 + 0.15 * level_us))
+    return max(noise_us / (0.03 + 0.01 * level_us), float(jump_us) / (0.4 + 0.15 * level_us))
 
 
 class Skin:

@@ -57,9 +57,15 @@ class Framer:
             )
             span = slice(max(first - width - 1, 0), stop)
             yield self._frame(self._end_s, times[span], values[span], rate_hz, width)
-            kept = max(stop - width - 1, 0)
+            kept = max(int(stop) - width - 1, 0)
             self._end_s = _end_of(times[stop]) if stop < len(times) else self._end_s + 1
         self._times, self._values = [times[kept:].copy()], [values[kept:].copy()]
+
+    def rest(self, rate_hz: float) -> list[Frame]:
+        """The unfinished second, at the end of a recording."""
+        if self._end_s is None:
+            return []
+        return list(self.add(np.array([float(self._end_s)]), rate_hz, np.array([np.nan])))
 
     def _frame(self, end_s: int, times: Array, values: Array, rate_hz: float, width: int) -> Frame:
         finite = np.abs(values) < 1e30  # Also false for NaN; larger values would overflow.

@@ -20,7 +20,7 @@ __all__ = ["EDA_SLOW", "PREPROCESSING", "RR_SLOW", "BodySensing", "check_rate"]
 PREPROCESSING = "body-1"  # Model files store it. Change it whenever a feature's meaning changes.
 MIN_RATE_HZ = {"ecg": 100.0, "eda": 4.0}
 MAX_RATE_HZ = 20_000.0
-PATIENCE_S = 2  # How long one channel waits for the other.
+PATIENCE_S = 2.0
 LOST_S = 10  # A channel that is silent for longer has no sensor.
 
 
@@ -74,10 +74,13 @@ class BodySensing:
 
     Args:
         on_beat: Called with the time of each beat found in the ECG, usually within 1.4 s.
+        patience_s: How long one channel waits for the other. Must exceed the span of a chunk.
     """
 
-    def __init__(self, on_beat: Callable[[float], object] | None = None) -> None:
-        self._on_beat = on_beat
+    def __init__(
+        self, on_beat: Callable[[float], object] = lambda _: None, patience_s: float = PATIENCE_S
+    ) -> None:
+        self._on_beat, self._patience_s = on_beat, patience_s
         self._clocks = {"ecg": SampleClock(), "eda": SampleClock()}
         self.reset()
 
@@ -95,9 +98,8 @@ class BodySensing:
         for frame in self._rr.framer.add(times, rate_hz, values) if times.size else ():
             reading, beats_s = self._lead.step(frame)
             self._rr.put(frame.end_s, reading)
-            if self._on_beat:
-                for beat_s in beats_s:
-                    self._on_beat(beat_s)
+            for beat_s in beats_s:
+                self._on_beat(beat_s)
 
     def add_eda(self, time_s: ArrayLike, rate_hz: float, microsiemens: ArrayLike) -> None:
         """Take skin conductance, timed as in `add_ecg`."""
@@ -126,12 +128,12 @@ class BodySensing:
         Args:
             time_s: Says that all input up to this time has been added; a channel without any is
                 then reported as a gap. By default, the time that both channels have reached, or
-                `PATIENCE_S` before the one that leads.
+                `patience_s` before the one that leads.
         """
         tracks = self._rr, self._eda
         if time_s is None:
             reached = [track.read_s for track in tracks if track.sample_s > -math.inf]
-            time_s = max(min(reached), max(reached) - PATIENCE_S) if reached else -math.inf
+            time_s = max(min(reached), max(reached) - self._patience_s) if reached else -math.inf
         if not math.isfinite(time_s):
             return []
         self._read_events(math.floor(time_s))
@@ -140,6 +142,13 @@ class BodySensing:
             bodies.append((float(end_s), Body(*(track.at(int(end_s)) for track in tracks))))
             self._given_s = end_s
         return bodies
+
+    def finish(self) -> None:
+        """End a recording, after its last `step`: report the ECG's final beats, and reset."""
+        for frame in self._rr.framer.rest(beats.RATE_HZ):
+            for beat_s in self._lead.last_beats(frame):
+                self._on_beat(beat_s)
+        self.reset()
 
     @property
     def rr_scale(self) -> tuple[float, float] | None:
