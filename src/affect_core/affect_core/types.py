@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 type Array = NDArray[np.floating[Any]]
+type Image = NDArray[Any]  # Height × width × RGB, uint8.
 
 ACTIONS = (
     "au01_inner_brow_raise",
@@ -63,23 +64,35 @@ class Face:
 
 @dataclass(frozen=True, slots=True)
 class Affect:
-    """An estimate of displayed affect, and the face that the model generates for it.
+    """An estimate of displayed affect, and the face and body that the model generates for it.
 
     Attributes:
-        face: Whether a usable face was seen. If not, the estimate is a prediction.
+        face: Whether a usable face was seen in this step.
+        evidence_age_s: Since anything was last measured, or infinity. Above 0, the estimate is
+            a prediction.
         mean: Valence and arousal, -1 to 1, (2,).
         covariance: Of the posterior, (2, 2).
         band: Its 5% and 95% points; a row for valence and one for arousal, (2, 2).
-        actions: Generated `ACTIONS`, (14,).
+        actions: The generated emotional face as `ACTIONS`, without blinks or speech, (14,).
+        predicted_actions: What the model expected to measure, before it saw this frame, (14,).
+        corrected_actions: That prediction, corrected by the measurement, (14,).
         pose: The head's pose as in `Face`, or zeros without a face, (3,).
+        rr_drive: The mean and variance of what drives the simulated heart, (2, n). With no such
+            branch in the model, n is 0.
+        eda_drive: The same for the simulated skin.
     """
 
     face: bool
+    evidence_age_s: float
     mean: Array
     covariance: Array
     band: Array
     actions: Array
+    predicted_actions: Array
+    corrected_actions: Array
     pose: Array
+    rr_drive: Array
+    eda_drive: Array
 
     @property
     def sd(self) -> Array:
@@ -112,3 +125,30 @@ class Body:
 
     rr: BodyChannel | None = None
     eda: BodyChannel | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SimulatedSignal:
+    """One second at 40 Hz: a draw from the model, its mean, and its 5% and 95% points, each (40,)."""
+
+    sample: Array
+    mean: Array
+    low: Array
+    high: Array
+
+
+@dataclass(frozen=True, slots=True)
+class SimulatedBody:
+    """One second of a typical body with this affect. None where the model has no such branch.
+
+    Attributes:
+        heart_rate_bpm: Beats a minute.
+        beats_s: When that sample's heart beats, from the start of the second.
+        eda_phasic_us: Skin conductance responses, in microsiemens.
+        eda_level: Skin conductance over its usual level: the median, 5% and 95% points, (3,).
+    """
+
+    heart_rate_bpm: SimulatedSignal | None
+    beats_s: Array
+    eda_phasic_us: SimulatedSignal | None
+    eda_level: Array | None

@@ -1,7 +1,9 @@
 """Run LiteRT graphs, and cut one in two around operators that LiteRT lacks."""
 
 import copy
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import flatbuffers
@@ -15,8 +17,9 @@ class Graph:
     """A graph on one thread. Outputs come in the graph's own order, as copies."""
 
     def __init__(self, content: bytes) -> None:
-        self._interpreter = Interpreter(model_content=content, num_threads=1)
-        self._interpreter.allocate_tensors()
+        with _silenced_stderr():
+            self._interpreter = Interpreter(model_content=content, num_threads=1)
+            self._interpreter.allocate_tensors()
         self._inputs = [each["index"] for each in self._interpreter.get_input_details()]
         self._outputs = [each["index"] for each in self._interpreter.get_output_details()]
 
@@ -25,6 +28,19 @@ class Graph:
             self._interpreter.set_tensor(index, value[None])
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+@contextmanager
+def _silenced_stderr() -> Iterator[None]:
+    """LiteRT announces its delegate from C++, and has no switch for that. Errors still raise."""
+    saved, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(null, 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(null)
 
 
 def parse(content: bytes) -> Any:

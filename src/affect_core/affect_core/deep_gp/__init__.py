@@ -1,0 +1,1 @@
+"""The three-layer deep GP, affect → action state → features, solved on lattices."""

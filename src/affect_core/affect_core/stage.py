@@ -1,0 +1,167 @@
+"""The core affect stage: the first paper's Algorithm 1."""
+
+import math
+
+import numpy as np
+
+from affect_core.belief import summarise
+from affect_core.deep_gp.model import draw
+from affect_core.evidence import Evidence
+from affect_core.expression import measurable_actions, shown_actions
+from affect_core.lds import Filter
+from affect_core.motor import MotorState
+from affect_core.observer import PRESETS, Observer, body_features, face_features
+from affect_core.types import ACTIONS, Affect, Array, Body, Face
+
+FACE_AVERAGING_S, BODY_AVERAGING_S = 0.15, 2.0
+FACE_PRESENCE_S = 8.0  # After a face has gone, the body takes over this fast.
+BODY_WEIGHT_BESIDE_FACE = 0.25
+PRINTED_SUBSTEPS = 4
+LONGEST_MOTION_S = 1.0  # No facial movement lasts longer, so none is extrapolated further.
+
+_NO_ACTIONS = np.zeros(len(ACTIONS))
+_NO_DRIVE = np.zeros((2, 0), np.float32)
+
+
+class CoreAffect:
+    """Filters any mix of face, RR and EDA into a belief about valence and arousal.
+
+    Args:
+        observer: The model.
+        preset: `default` counts only measured signals as evidence. `paper` also feeds the model's
+            own simulation back in, as printed. None takes the observer's own.
+        seed: For the printed loop's samples.
+    """
+
+    def __init__(self, observer: Observer, preset: str | None = None, seed: int = 0) -> None:
+        if preset not in (None, *PRESETS):
+            raise ValueError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}")
+        self._observer, self._seed = observer, seed
+        self._printed = (preset or observer.preset) == "paper"
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget everything that was seen."""
+        self._time_s = -math.inf
+        self._rng = np.random.default_rng(self._seed)
+        body = {"rr": self._observer.rr, "eda": self._observer.eda}
+        self._filters = {name: Filter(branch.sensed) for name, branch in body.items() if branch}
+        self._evidence = {
+            name: Evidence(branch, BODY_AVERAGING_S)
+            for name, branch in self._observer.branches.items()
+            if name != "face"
+        }
+        self._meet(None)
+
+    def step(self, time_s: float, face: Face | None = None, body: Body | None = None) -> Affect:
+        """Advance to `time_s`, with whatever was measured since the last step.
+
+        A time before the last one starts afresh, as when a bag loops.
+        """
+        if not math.isfinite(time_s):
+            raise ValueError(f"time must be finite, not {time_s}")
+        if face:
+            self._observer.check_source("face", face.tracker)
+        if time_s < self._time_s:
+            self.reset()
+        if face and face.track != self._track:
+            self._meet(face.track)
+        elapsed_s = time_s - self._time_s if self._time_s > -math.inf else 0.0
+        self._time_s = time_s
+
+        self._simulate(elapsed_s)
+        predicted = self._predict_face(elapsed_s)
+        likelihoods = self._likelihoods(face, body)
+        for name, likelihood in likelihoods.items():
+            self._evidence[name].measure(time_s, likelihood)
+        for name, likelihood in likelihoods.items():
+            others = (each for key, each in self._evidence.items() if key != name)
+            alone = all(each.message is None for each in others)
+            self._evidence[name].recognise(likelihood, None if alone else self._belief(name))
+        if face and "face" in likelihoods:
+            self._motor = self._motor.correct(face.actions)
+        if self._printed and elapsed_s:
+            self._feed_back()
+        return self._report(face if "face" in likelihoods else None, predicted)
+
+    def _meet(self, track: int | None) -> None:
+        """Another face shares nothing with the last. The sensors stay on whoever wears them."""
+        self._track, self._motor = track, MotorState.unknown(len(ACTIONS))
+        if self._observer.face:
+            self._evidence["face"] = Evidence(self._observer.face, FACE_AVERAGING_S)
+
+    def _simulate(self, elapsed_s: float) -> None:
+        """The as-if loop: affect, then each action state, as they should be by now.
+
+        The prediction is exact for any interval, so one pass stands for any number of sub-steps.
+        """
+        if elapsed_s:
+            for each in self._evidence.values():
+                each.predict(elapsed_s)
+            belief = self._belief()
+            for each in self._evidence.values():
+                each.imagine(belief, elapsed_s)
+
+    def _predict_face(self, elapsed_s: float) -> Array:
+        """Extrapolate the face's motion, and pull it towards the face that affect implies."""
+        if "face" in self._evidence and elapsed_s:
+            face = self._evidence["face"]
+            mean, variance = face.generated
+            self._motor = self._motor.predict(min(elapsed_s, LONGEST_MOTION_S)).correct(
+                measurable_actions(face.branch, mean), variance[: len(ACTIONS)]
+            )
+        return self._motor.position
+
+    def _likelihoods(self, face: Face | None, body: Body | None) -> dict[str, Array]:
+        measured = {"face": face_features(face)} if face and self._observer.face else {}
+        for name, lds in self._filters.items() if body else ():
+            channel = getattr(body, name)
+            usable = channel and not channel.fault and np.isfinite(channel.wavelets).all()
+            state = lds.step(channel.wavelets if usable else None)
+            if usable:
+                measured[name] = body_features(state, channel)
+        found = {name: self._evidence[name].branch.likelihood(x) for name, x in measured.items()}
+        return {name: likelihood for name, likelihood in found.items() if likelihood is not None}
+
+    def _belief(self, without: str = "") -> Array:
+        """b ∝ p₀ Λ_face ∏Λ_body^w. Prior and w move to the body's own as the face fades."""
+        face = self._evidence.get("face")
+        body = [each for each in self._evidence.values() if each is not face]
+        sensed = [each for each in body if each.measured_s > -math.inf]
+        if face and not sensed:
+            presence, belief = 1.0, face.branch.gp.prior
+        else:
+            presence = math.exp((face.measured_s - self._time_s) / FACE_PRESENCE_S) if face else 0.0
+            belief = (sensed or body)[0].branch.gp.prior
+            if face:
+                belief = belief + presence * (face.branch.gp.prior - belief)
+        body_weight = 1 - presence * (1 - BODY_WEIGHT_BESIDE_FACE)
+        for name, each in self._evidence.items():
+            if each.message is not None and name != without:
+                belief = belief * (each.message if each is face else each.message**body_weight)
+        return belief / belief.sum()
+
+    def _feed_back(self) -> None:
+        """Lines 12–22 as printed, once anything has been measured."""
+        if any(each.message is not None for each in self._evidence.values()):
+            for _ in range(PRINTED_SUBSTEPS):
+                affect_node = draw(self._belief(), self._rng)
+                for each in self._evidence.values():
+                    each.believe_own(affect_node, self._rng)
+
+    def _report(self, face: Face | None, predicted: Array) -> Affect:
+        generated = {name: each.generated for name, each in self._evidence.items()}
+        branch = self._observer.face
+        actions = shown_actions(branch, generated["face"][0]) if branch else _NO_ACTIONS
+        age_s = self._time_s - max(each.measured_s for each in self._evidence.values())
+        return Affect(
+            face is not None,
+            age_s,
+            *summarise(self._belief(), self._observer.span),
+            actions=actions.astype(np.float32),
+            predicted_actions=np.maximum(predicted, 0, dtype=np.float32),
+            corrected_actions=np.maximum(self._motor.position, 0, dtype=np.float32),
+            pose=face.pose if face else np.zeros(3, np.float32),
+            rr_drive=generated.get("rr", _NO_DRIVE).astype(np.float32),
+            eda_drive=generated.get("eda", _NO_DRIVE).astype(np.float32),
+        )

@@ -1,0 +1,1 @@
+"""From pixels to landmarks, identity, actions, pose and appearance."""
