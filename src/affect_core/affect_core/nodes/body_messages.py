@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from affect_msgs import msg
 
+from affect_core.nodes.support import set_stamp
 from affect_core.types import Body, BodyChannel
 
 
 def body_to_message(time_s: float, body: Body) -> Any:
     """The message for the window that ends at `time_s`."""
     message = msg.Body(rr=_channel_to_message(body.rr), eda=_channel_to_message(body.eda))
-    message.header.stamp.sec, message.header.stamp.nanosec = int(time_s), int(time_s % 1 * 1e9)
+    set_stamp(message.header.stamp, time_s)
     return message
 
 

@@ -57,6 +57,7 @@ class PeakFinder:
 
     def __init__(self) -> None:
         self._tail: Array | None = None
+        self.floor = 0.0
 
     def step(self, end_s: float, second: Array) -> tuple[list[Peak], float]:
         """Take the next second; return its peaks and the time up to which all are now known."""
@@ -69,7 +70,7 @@ class PeakFinder:
         envelope = np.convolve(np.abs(band), _SMOOTH, "valid")
         band = band[_HALF_SMOOTH:-_HALF_SMOOTH]
         known_s = end_s - margin / RATE_HZ
-        floor = float(np.partition(envelope, len(envelope) // 3)[len(envelope) // 3])
+        self.floor = floor = float(np.partition(envelope, len(envelope) // 3)[len(envelope) // 3])
         rising = np.diff(envelope[_REACH - 1 : 1 - _REACH]) > 0
         peaks = []
         for at in (np.flatnonzero(rising[:-1] & ~rising[1:]) + _REACH).tolist():
@@ -109,6 +110,11 @@ class BeatDetector:
         if known_s >= self._learn_at_s:
             self._learn(known_s, beats)
         return beats
+
+    @property
+    def floor(self) -> float:
+        """The envelope in the quiet parts of the latest second."""
+        return self._finder.floor
 
     def _threshold(self) -> float:
         if not self._heights:

@@ -71,14 +71,20 @@ class EcgLead:
         second, end_s = filled(frame.values), frame.end_s - frame.delay_s
         beats = self._detector.step(end_s, second)
         beats += self._detector.step(end_s + 1, np.full_like(second, second[-1]))
-        return [] if self._verdict()[0] else [beat.time_s for beat in beats]
+        if self._verdict()[0] or not self._recent:
+            return []
+        # The cut itself looks like a QRS, and the silence after it lowers the threshold.
+        cut_s = end_s - 1 + np.flatnonzero(np.isfinite(frame.values))[-1] / len(second)
+        least = median(beat.height for beat in self._recent) / 4
+        return [b.time_s for b in beats if b.time_s < cut_s - 0.05 and b.height > least]
 
     def _verdict(self) -> tuple[str, float]:
         if not self._recent:
             return "", 1.0
         contrast = median(beat.contrast for beat in self._recent)
         height_mv = median(beat.height for beat in self._recent)
-        if contrast < NOISE_CONTRAST:
+        # Beats take a while to show that noise has begun; the floor shows it at once.
+        if contrast < NOISE_CONTRAST or height_mv < NOISE_PEAK * self._detector.floor:
             return (FLAT if height_mv < QRS_RANGE_MV[0] else NOISY), 0.0
         if height_mv < QRS_RANGE_MV[0]:
             return TOO_SMALL, 0.0

@@ -86,6 +86,7 @@ class Skin:
         self._filter = PhasicFilter()
         self._phasic = np.zeros(WINDOW)
         self._tail: Array = np.empty(0)
+        self._moving: Array = np.empty(0)  # The last second that was not flat.
         self._good_at_s = self._read_at_s = -math.inf
         self._good_run = self._flat_run = 0
         self._roughness: deque[float] = deque(maxlen=WINDOW_S)
@@ -122,10 +123,14 @@ class Skin:
             return TOO_SMALL
         if level_us > RANGE_US[1]:
             return TOO_LARGE
-        self._flat_run = self._flat_run + 1 if frame.raw.min() == frame.raw.max() else 0
-        # A coarse converter may rest for a moment, but stillness never ends a fault.
-        if self._flat_run >= (WINDOW_S if unbroken else 1):
-            return FLAT
+        if frame.raw.min() < frame.raw.max():
+            self._flat_run, self._moving = 0, frame.raw
+        else:
+            self._flat_run += 1
+            # A coarse converter may rest for a moment, but stillness never ends a fault.
+            coarse = len(np.unique(self._moving)) <= 4
+            if self._flat_run >= (WINDOW_S if coarse and unbroken else 1):
+                return FLAT
         self._roughness.append(roughness(second, level_us, self._tail[-1]))
         return NOISY if self._roughness[-1] > 1 else ""
 

@@ -38,11 +38,13 @@ class Framer:
         self._times: list[Array] = []
         self._values: list[Array] = []
         self._end_s: int | None = None
+        self._rate_hz = 0.0
 
     def add(self, times_s: Array, rate_hz: float, values: Array) -> Iterator[Frame]:
         """Yield the frames that these samples complete; none for a second without samples."""
         self._times.append(times_s)
         self._values.append(values)
+        self._rate_hz = rate_hz
         if self._end_s is None:
             self._end_s = _end_of(times_s[0])
         reached_s = times_s[-1] + 1 / rate_hz + ROUNDING_S
@@ -56,16 +58,19 @@ class Framer:
                 [self._end_s - 1 - ROUNDING_S, self._end_s - ROUNDING_S]
             )
             span = slice(max(first - width - 1, 0), stop)
-            yield self._frame(self._end_s, times[span], values[span], rate_hz, width)
+            if first < stop:
+                yield self._frame(self._end_s, times[span], values[span], rate_hz, width)
             kept = max(int(stop) - width - 1, 0)
             self._end_s = _end_of(times[stop]) if stop < len(times) else self._end_s + 1
         self._times, self._values = [times[kept:].copy()], [values[kept:].copy()]
 
-    def rest(self, rate_hz: float) -> list[Frame]:
+    def rest(self) -> list[Frame]:
         """The unfinished second, at the end of a recording."""
         if self._end_s is None:
             return []
-        return list(self.add(np.array([float(self._end_s)]), rate_hz, np.array([np.nan])))
+        return list(
+            self.add(np.array([self._end_s - 2 * ROUNDING_S]), self._rate_hz, np.array([np.nan]))
+        )
 
     def _frame(self, end_s: int, times: Array, values: Array, rate_hz: float, width: int) -> Frame:
         finite = np.abs(values) < 1e30  # Also false for NaN; larger values would overflow.

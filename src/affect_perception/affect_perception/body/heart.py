@@ -67,11 +67,12 @@ class Heart:
         self._rhythm = Rhythm()
         self._held: deque[tuple[float, float, float]] = deque(maxlen=32)  # From, until, RR.
         self._verdicts: deque[bool] = deque(maxlen=8)
-        self._block: deque[tuple[float, float]] = deque(maxlen=4096)  # RR, seconds it covers.
+        self._block: deque[tuple[float, float, float]] = deque(maxlen=4096)  # End, RR, span.
         self._rate = self._change = math.nan
         self._rate_at_s = -math.inf
         self._rate_means = ExponentialMeans(10, 30, 100)
         self._change_mean = ExponentialMeans(30)
+        self._last_read: tuple[int, float] | None = None  # When, and the rate then.
         self._implausible = False
 
     def add(self, time_s: float, rr_s: float, *, averaged: bool = False) -> None:
@@ -85,20 +86,27 @@ class Heart:
             # Long enough to bridge an ectopic beat, its pause and the detector's delay.
             hold_s = BLOCK_S if averaged else 3.2 * rr_s + 0.5
             self._held.append((time_s, time_s + hold_s, rr_s))
-            self._block.append((rr_s, BLOCK_S if averaged else rr_s))
+            self._block.append((time_s, rr_s, BLOCK_S if averaged else rr_s))
 
     def read(self, end_s: int, fault: str = "", quality: float = 1.0) -> BodyChannel:
         """Describe the window before `end_s`. `fault` and `quality` are those of the lead."""
         if end_s % BLOCK_S == 0:
             self._close_block(end_s)
+            self._block.clear()
         if fault or not self._held:
             return faulty(fault or self._reason(end_s), len(RR_SLOW))
         since, until, rr_s = np.array(self._held).T
         grid = end_s + _GRID_S
         latest = since.searchsorted(grid, "right") - 1
         valid = np.count_nonzero((latest >= 0) & (grid <= until[latest])) / WINDOW
+        if valid >= MIN_VALID and end_s - self._rate_at_s >= 2 * BLOCK_S:
+            self._close_block(end_s)  # After a fault, do not wait for the next multiple of 5 s.
         if valid < MIN_VALID or end_s - self._rate_at_s >= 2 * BLOCK_S:
             return faulty(self._reason(end_s), len(RR_SLOW))
+        if self._last_read and (missed_s := end_s - self._last_read[0] - 1):
+            # The trends go on through a fault, at the best guess of the rate in it.
+            self._rate_means.add((self._last_read[1] + self._rate) / 2, missed_s)
+        self._last_read = end_s, self._rate
         mean_10, mean_30, mean_100 = self._rate_means.add(self._rate)
         change = math.log(self._change_mean.add(self._change)[0] + 0.1)
         slow = self._rate, mean_10, mean_30, self._rate - mean_30, self._rate - mean_100, change
@@ -106,14 +114,15 @@ class Heart:
         return self.person.describe(rr_s[np.maximum(latest, 0)], slow, quality)
 
     def _close_block(self, end_s: int) -> None:
-        if sum(span_s for _, span_s in self._block) >= 0.4 * BLOCK_S:
-            rate = 60 / fmean(rr_s for rr_s, _ in self._block)
+        # An ECG's last beat may be decided too late for its own block; a gap may leave older ones.
+        block = [entry for entry in self._block if entry[0] > end_s - BLOCK_S - 1]
+        if sum(span_s for _, _, span_s in block) >= 0.4 * BLOCK_S:
+            rate = 60 / fmean(rr_s for _, rr_s, _ in block)
             if end_s - self._rate_at_s <= BLOCK_S:
                 self._change = abs(rate - self._rate)
             elif math.isnan(self._change):
                 self._change = 3.0  # CASE's usual change, until there is one to measure.
             self._rate, self._rate_at_s = rate, end_s
-        self._block.clear()
 
     def _reason(self, end_s: int) -> str:
         if self._implausible:

@@ -145,7 +145,7 @@ class BodySensing:
 
     def finish(self) -> None:
         """End a recording, after its last `step`: report the ECG's final beats, and reset."""
-        for frame in self._rr.framer.rest(beats.RATE_HZ):
+        for frame in self._rr.framer.rest():
             for beat_s in self._lead.last_beats(frame):
                 self._on_beat(beat_s)
         self.reset()
