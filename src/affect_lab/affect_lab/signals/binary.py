@@ -11,6 +11,8 @@ import numpy as np
 from affect_core.types import Array
 from affect_lab.signals.channel import MAX_SAMPLES, Channel, check_size, kind_of, lead_rank
 
+_NOT_ECG = ("EMG", "EEG", "EOG", "RESP", "PPG", "PLETH", "BVP")
+
 
 @contextmanager
 def _reading(format_name: str) -> Iterator[None]:
@@ -50,9 +52,6 @@ def read_wfdb(header: Path) -> list[Channel]:
     return channels
 
 
-_NOT_ECG = ("EMG", "EEG", "EOG", "RESP", "PPG", "PLETH", "BVP")
-
-
 def read_edf(path: Path) -> list[Channel]:
     """The signals of an EDF, EDF+ or BDF file, each at its own rate."""
     import edfio
@@ -63,7 +62,7 @@ def read_edf(path: Path) -> list[Channel]:
 
     with _reading("EDF"):
         read = edfio.read_bdf if path.suffix.lower() == ".bdf" else edfio.read_edf
-        recording = read(path, header_encoding="latin-1")
+        recording: Any = read(path, header_encoding="latin-1")
         if not recording.is_continuous:
             raise ValueError("it has breaks (EDF+D); export it as continuous")
         return [

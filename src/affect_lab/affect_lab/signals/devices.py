@@ -12,47 +12,71 @@ import numpy as np
 
 from affect_core.types import Array
 from affect_lab.signals.channel import Channel, kind_of
+from affect_lab.signals.layout import find_separator, split_cells
 from affect_lab.signals.table import clock_seconds
 from affect_lab.signals.text import Text
 
 EMPATICA = {"EDA": ("eda", "uS"), "IBI": ("rr", "s"), "HR": ("pulse", "bpm")}
-_EMPATICA_START = re.compile(r"(1\d{9}(\.\d+)?|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(, ?IBI)?")
+_EMPATICA_START = r"1\d{9}(\.\d+)?|1\.\d+[Ee]\+?0?9|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"
+PREAMBLE = 10  # Lines that someone may have typed above a device's own first line.
+
+
+def is_opensignals(text: Text) -> bool:
+    """Whether the file begins with OpenSignals' signature."""
+    return any("# OpenSignals" in line for line in text.head[:PREAMBLE])
 
 
 def read_opensignals(text: Text) -> list[Channel]:
     """The sensors of each device, which are the last columns of its block."""
     channels, end = [], 0
     try:
-        line = next(line for line in text.head[1:] if line.strip())
-        for device in json.loads(line.lstrip("# ")).values():
+        at = next(n for n, line in enumerate(text.head) if line.startswith("# {"))
+        skip = 1 + next(n for n, line in enumerate(text.head) if "EndOfHeader" in line)
+        for device in json.loads(text.head[at][2:]).values():
             end += len(device["column"])
             count, rate_hz = len(device["sensor"]), float(device["sampling rate"])
             for i in range(-count, 0):
                 name, kind = device["label"][i], kind_of(device["sensor"][i])
                 unit, offset, span = "counts", 0.0, 1.0
                 if kind == "ecg":
-                    unit, offset, span = "mV", 0.5, 3.0 if "bitalino" in device["device"] else 2.94
+                    unit, offset, span = "mV", 0.5, 3.0 if "bitalino" in device["device"] else 2.944
                 elif kind == "eda":
                     unit, span = "uS", 25.0
                 bits = int(device["resolution"][i])
-                values = partial(_from_counts, text, end + i, name, bits, offset, span)
+                values = partial(_from_counts, text, skip, end + i, name, bits, offset, span)
                 channels.append(Channel(name, kind, unit, values, rate_hz=rate_hz))
     except (LookupError, TypeError, AttributeError, StopIteration, ValueError) as error:
-        raise ValueError(f"its OpenSignals header on line 2 is damaged: {error}") from error
+        raise ValueError(f"its OpenSignals header is damaged: {error}") from error
     return channels
 
 
-def _from_counts(text: Text, index: int, name: str, bits: int, offset: float, span: float) -> Array:
-    values = text.numbers(text.columns(" ", 0, [index])[index], name)
-    converted = np.any(values % 1 > 0)  # Not every version says so in the header.
-    return values if converted else (values / 2**bits - offset) * span
+def _from_counts(
+    text: Text, skip: int, index: int, name: str, bits: int, offset: float, span: float
+) -> Array:
+    cells = text.columns(find_separator(text.head, None), skip, [index])[index]
+    values = text.numbers(cells, name)
+    if not np.any(values % 1 > 0):  # Not every version's header says whether they are counts.
+        return (values / 2**bits - offset) * span
+    if np.nanmin(values) >= 1 and np.allclose(values, values.round(3), 0, 1e-9, equal_nan=True):
+        raise ValueError(f"{name!r} looks like counts with grouped digits; use the original export")
+    return values
 
 
 def is_empatica(text: Text) -> bool:
-    """Whether a lone file starts as Empatica's do: a start time, then a rate or "IBI"."""
-    lines = [line.strip() for line in text.head if line.strip()]
-    start = _EMPATICA_START.fullmatch(lines[0])
-    return bool(start and (start[3] or re.fullmatch(r"\d{1,2}(\.0+)?", "".join(lines[1:2]))))
+    """Whether a lone file starts as Empatica's do."""
+    return _empatica_start(text) is not None
+
+
+def _empatica_start(text: Text) -> int | None:
+    """The line that holds a start time alone above a rate, or beside "IBI"."""
+    separator = find_separator(text.head, None)
+    rows = [split_cells(line, separator) for line in text.head[:PREAMBLE]]
+    for n, row in enumerate(rows):
+        if row and re.fullmatch(_EMPATICA_START, row[0]):
+            below = "|".join(next((row for row in rows[n + 1 :] if row), []))
+            rated = len(row) == 1 and re.fullmatch(r"\d{1,2}(\.0+)?|\d(\.\d+)?[Ee]\+0?[01]", below)
+            return n if rated or row[1:] == ["IBI"] else None
+    return None
 
 
 def read_empatica(files: Iterable[Path | zipfile.Path], options: Namespace) -> list[Channel]:
@@ -82,9 +106,10 @@ def read_empatica(files: Iterable[Path | zipfile.Path], options: Namespace) -> l
 
 def _empatica_file(text: Text, name: str) -> tuple[float, Array, Array]:
     """The start in Unix seconds, each value's offset from it, and the values."""
-    if not is_empatica(text):
+    if (skip := _empatica_start(text)) is None:
         raise ValueError("does not begin with a start time and a rate, as Empatica's files do")
-    columns = text.columns(",", 0, [0, 1] if name == "IBI" else [0])
+    separator = find_separator(text.head, None) if name == "IBI" else ","
+    columns = text.columns(separator, skip, [0, 1] if name == "IBI" else [0])
     start, rest = columns[0].iloc[:1], text.numbers(columns[0].iloc[1:], name)
     parse = partial(clock_seconds, text) if ":" in str(start.iloc[0]) else text.numbers
     start_s = float(parse(start, name)[0])

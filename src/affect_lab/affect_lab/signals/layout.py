@@ -31,8 +31,8 @@ def is_time(name: str) -> bool:
 
 def find_layout(head: list[str], decimal: str | None) -> Layout:
     """Data start at the first of several rows of numbers; the header is above them."""
-    separator = _separator(head, decimal)
-    rows = {n: cells for n, line in enumerate(head) if any(cells := _cells(line, separator))}
+    separator = find_separator(head, decimal)
+    rows = {n: cells for n, line in enumerate(head) if any(cells := split_cells(line, separator))}
     content = [n for n in rows if not head[n].lstrip().startswith("#")]
     data = [n for n in content if any(_DATUM.fullmatch(cell) for cell in rows[n])]
     if not data:
@@ -43,6 +43,9 @@ def find_layout(head: list[str], decimal: str | None) -> Layout:
     headers = [n for n in rows if n not in data and n < data[len(data) // 2] and _known(rows[n])]
     header = max(headers, key=lambda n: (len(rows[n]) > max(usual), _known(rows[n])), default=-1)
     first = next((n for n in data if n > header and _is_row(rows[n], usual)), data[0])
+    if header >= 0:  # Below a header, a number marks data even in a row that also holds text.
+        numbered = (n for n in content if n > header and re.search(r"(?<![\w^])\d", head[n]))
+        first = min(first, next(numbered, first))
     above = [n for n in content if n < first]
     if header < 0 or len(rows[header]) <= max(usual):
         header = above[-1] if above and len(rows[above[-1]]) > max(usual) else header
@@ -57,10 +60,12 @@ def find_layout(head: list[str], decimal: str | None) -> Layout:
         raise ValueError(f"line {line} has more cells than the header on line {header + 1}")
     below = next((rows[n] for n in above if n > header), [])
     units = [cell.strip("()[]") for cell in below] + [""] * len(names)
+    units = ["" if unit.lower() in (*MISSING, "inf", "no_units") else unit for unit in units]
     return Layout(separator, first, names, units[: len(names)], True)
 
 
-def _separator(head: list[str], decimal: str | None) -> str:
+def find_separator(head: list[str], decimal: str | None) -> str:
+    """What parts the cells of the later lines; a space stands for any run of blanks."""
     lines = [re.sub(r'"[^"]*"', "0", line).strip(" ") for line in head if re.search(r"\d", line)]
     lines = lines[len(lines) // 2 :]
     for mark in "\t;|" if decimal == "comma" else "\t;|,":
@@ -71,7 +76,8 @@ def _separator(head: list[str], decimal: str | None) -> str:
     return " " if sum(" " in line for line in lines) > 0.9 * len(lines) else "\t"
 
 
-def _cells(line: str, separator: str) -> list[str]:
+def split_cells(line: str, separator: str) -> list[str]:
+    """A line's cells, without empty ones at its end."""
     if separator == " ":
         line = re.sub(r" +(?=[(\[])", "", line.strip().lstrip("# "))  # "ECG (mV)" is one name.
     row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])

@@ -1,6 +1,7 @@
 """Open any supported recording, and take from it the heart's and the skin's signals."""
 
 import csv
+import logging
 import zipfile
 import zlib
 from argparse import Namespace
@@ -29,6 +30,8 @@ from affect_perception.body.units import heart_kind
 
 KINDS = {"ecg": ("ecg", "rr", "beats", "pulse"), "eda": ("eda",)}  # Of each lead, best first.
 UNSUPPORTED = (".xlsx", ".xls", ".ods", ".mat", ".acq", ".h5", ".npy", ".npz", ".avro", ".fit")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +66,13 @@ def read_signals(
                 f"found no {' or '.join(map(str.upper, leads))} by name; it has {names}. "
                 f"Pass {' or '.join(f'--{lead}-column' for lead in leads)}"
             )
-        return [_load(channel, lead, options) for lead, channel in chosen.items()]
+        signals = [_load(channel, lead, options) for lead, channel in chosen.items()]
+        empty = [c.name for c, signal in zip(chosen.values(), signals, strict=True) if not signal]
+        if not any(signals):
+            raise ValueError(f"fewer than two values in {listed(empty)}")
+        if empty:
+            log.warning("%s: fewer than two values in %s", path, listed(empty))
+        return [signal for signal in signals if signal]
     except (ValueError, LookupError, EOFError, csv.Error, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(f"{path}: {' '.join(str(error).split())}") from error
     except OSError as error:
@@ -92,11 +101,11 @@ def _channels(path: Path, options: Namespace) -> list[Channel]:
         inside = (archive / name for name in archive.root.namelist())
         return devices.read_empatica([f for f in inside if f.name.upper() in members], options)
     text = Text(path, options)
-    if "opensignals" in text.head[0].lower():
+    if devices.is_opensignals(text):
         return devices.read_opensignals(text)
     if suffix == ".hrm" or text.head[0].strip() == "[Params]":
         return devices.read_hrm(text)
-    if devices.is_empatica(text):
+    if devices.is_empatica(text) or path.name == "IBI.csv":
         return devices.read_empatica([path], options)
     return read_table(text, options)
 
@@ -125,7 +134,7 @@ def _choose(
     return others[0] if bare and lead == "ecg" else None
 
 
-def _load(channel: Channel, lead: str, options: Namespace) -> Signal:
+def _load(channel: Channel, lead: str, options: Namespace) -> Signal | None:
     name, values = channel.name, channel.values()
     check_size(len(values), MAX_SAMPLES, "samples")
     unit, rate_hz = vars(options)[f"{lead}_unit"] or channel.unit, vars(options)[f"{lead}_rate"]
@@ -135,7 +144,7 @@ def _load(channel: Channel, lead: str, options: Namespace) -> Signal:
         stamps_s = np.arange(len(values)) / rate_hz
     known = np.isfinite(values) & np.isfinite(0 if stamps_s is None else stamps_s)
     if np.count_nonzero(known) < 2:
-        raise ValueError(f"{name!r} has fewer than two values")
+        return None
     values, stamps_s = values[known], None if stamps_s is None else timing.rising(stamps_s[known])
     kind = "eda" if lead == "eda" else _heart_kind(channel, unit, values, stamps_s is not None)
     if kind == "beats":
@@ -165,16 +174,22 @@ def _heart_kind(channel: Channel, unit: str, values: Array, timed: bool) -> str:
         return kind
     if timed:
         return "ecg"
-    steps = np.diff(values)
-    if (steps > 0).all() and len(values) > 10:
+    if (np.diff(values) > 0).all() and len(values) > 10:
         return "beats"
-    # Intervals are positive and differ from one to the next; samples follow on from each other.
-    if values.min() >= 0 and np.mean(steps != 0) > 0.6 and len(values) < 500_000:
-        middle = np.median(values)
-        lively = np.median(np.abs(steps)) > 0.003 * middle
-        if lively and (0.3 <= middle <= 2 or 300 <= middle <= 2000):
-            return "rr"
+    if _like_intervals(values):
+        return "rr"
     raise ValueError(
         f"{channel.name!r} has no telling name and no times; pass --ecg-rate or --eda-rate "
         "for samples, or --ecg-unit ms or s for RR intervals"
     )
+
+
+def _like_intervals(values: Array) -> bool:
+    """Intervals change from each to the next; samples creep, and an ECG's then leap."""
+    middle, step = np.median(values), np.median(np.abs(np.diff(values)))
+    if values.min() < 0 or not (0.3 <= middle <= 2 or 300 <= middle <= 2000):
+        return False
+    width = min(len(values), 50)
+    blocks = values[: len(values) // width * width].reshape(-1, width)
+    leap = np.quantile(np.abs(blocks - np.median(blocks, axis=1, keepdims=True)), 0.98)
+    return bool(step > 0.003 * middle and leap < 15 * step)

@@ -34,13 +34,7 @@ def to_standard(kind: str, values: Array, unit: str, rate_hz: float, name: str) 
             f"wrong units: {name!r} {'spans' if kind == 'ecg' else 'is'} about {size:.3g}, "
             f"which cannot be {kind.upper()} in {unit}; {advice}"
         )
-    converted = convert(kind, values, unit)
-    if kind == "rr" and np.mean(odd := (converted < 0.02) | (converted > 100)) > 0.02:
-        raise ValueError(
-            f"{name!r} has intervals as different as {values[odd][0]:g} and {size:g}; "
-            "if a point or comma groups thousands, pass --decimal"
-        )
-    return converted
+    return convert(kind, values, unit)
 
 
 def _size(kind: str, values: Array, rate_hz: float) -> float:

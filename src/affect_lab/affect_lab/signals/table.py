@@ -65,12 +65,12 @@ def _rank(name: str) -> int:
 
 def _unit_in(name: str) -> str:
     """The unit in "ECG (mV)", "RR-interval [ms]", "time/s" or "eda_uS"."""
-    last = re.split(r"[\s_/(\[-]+", name.rstrip(")] "))[-1]
-    last = re.sub(r"^.*[a-z](?=(Ms|Uv|Mv|Us)$)", "", last)
+    if bracketed := re.search(r"[(\[]([^()\[\]]+)[)\]]$", name):
+        return bracketed[1]
+    last = re.sub(r"^.*[a-z](?=(Ms|Uv|Mv|Us)$)", "", re.split(r"[\s_/-]+", name)[-1])
     if symbol(last) in TIME_UNITS or any(find_unit(kind, last) for kind in UNITS):
         return last
-    bracketed = re.search(r"[(\[]([^()\[\]]+)[)\]]$", name)
-    return bracketed[1] if bracketed else {"daqtime": "ms"}.get(name, "")  # CASE's clock.
+    return "ms" if name == "daqtime" else ""  # CASE's clock.
 
 
 def _time_column(names: list[str], units: list[str], options: Namespace) -> int | None:
@@ -92,19 +92,19 @@ def _seconds(text: Text, cells: Any, name: str, unit: str, kind: str | None) -> 
 
 
 def clock_seconds(text: Text, cells: Any, name: str) -> Array:
-    """Seconds from ISO 8601 dates, or from times of day."""
+    """Seconds from ISO 8601 dates, or else from the time of day."""
     import pandas as pd
 
     cells = cells.str.strip().str.replace(",", ".")
-    if re.fullmatch(r"\d+:\d\d:\d\d(\.\d+)?", cells.dropna().iloc[0]):
-        elapsed = pd.to_timedelta(cells, errors="coerce")
-    else:
+    if re.match(r"\d{4}-\d\d-\d\d", cells.dropna().iloc[0]):
         dates = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")
         elapsed = dates - pd.Timestamp(0, tz="UTC")
+    else:  # Without the date, it does not matter whether its day or its month comes first.
+        of_day = cells.str.extract(r"(?:^| )(\d+:\d\d:\d\d(?:\.\d+)?)$")[0]
+        elapsed = pd.to_timedelta(of_day, errors="coerce")
     if (bad := elapsed.isna() & cells.notna()).any():
         raise ValueError(
-            f"{text.where(cells[bad].iloc[0], name)} is not a time like 2026-01-31 14:05:09.250; "
-            "to ignore the times, pass --ecg-rate or --eda-rate"
+            f"{text.where(cells[bad].iloc[0], name)} is not a time like 2026-01-31 14:05:09.250"
         )
     seconds = elapsed.dt.total_seconds().to_numpy(float, na_value=np.nan)
     past_midnight = np.diff(seconds, prepend=seconds[0]) < -86_000

@@ -67,7 +67,7 @@ class Text:
         import pandas as pd
 
         if cells.dtype.kind in "iuf":
-            return cells.to_numpy(float)
+            return self._ungrouped(cells.to_numpy(float), name)
         cells = cells.fillna("").astype(str).str.strip()
         text = (
             cells.str.normalize("NFKC").str.replace("−", "-").str.replace(r"[ ']", "", regex=True)
@@ -98,9 +98,22 @@ class Text:
             return "point"
         # 1,114 beside 987 may be a thousand; beside 0,987 or alone it is not.
         if text[has_comma].str.fullmatch(_GROUPED).all() and text.str.fullmatch(r"-?\d{3}").any():
-            cell = self.where(text[has_comma].iloc[0], name)
-            raise ValueError(f"{cell} is ambiguous; pass --decimal point or --decimal comma")
+            raise self._ambiguous(text[has_comma].iloc[0], name)
         return "comma"
+
+    def _ungrouped(self, values: Array, name: str) -> Array:
+        """Likewise 1.114 beside 987."""
+        size = np.abs(values[np.isfinite(values)])
+        whole, broken = size[size % 1 == 0], size[size % 1 > 0]
+        like_thousands = broken.size > 0 and bool(1 < broken.min() <= broken.max() < 100)
+        like_thousands &= np.allclose(broken, broken.round(3), 0, 1e-9)
+        if not self._options.decimal and like_thousands and ((whole >= 100) & (whole < 1000)).any():
+            raise self._ambiguous(f"{broken[0]:.3f}", name)
+        return values
+
+    def _ambiguous(self, cell: str, name: str) -> ValueError:
+        advice = "pass --decimal point or --decimal comma"
+        return ValueError(f"{self.where(cell, name)} may be thousands or a fraction; {advice}")
 
     @contextmanager
     def _open(self) -> Iterator[TextIOWrapper]:

@@ -26,7 +26,7 @@ def sample_times(stamps_s: Array) -> tuple[Array, float]:
     steps = np.diff(stamps_s)
     if not steps.any():
         raise ValueError("time does not advance; pass --ecg-rate or --eda-rate")
-    gaps = steps > max(0.15, 4 * np.median(steps[steps > 0]))
+    gaps = steps > max(0.15, 4 * float(np.median(steps[steps > 0])))
     period_s = float(steps[~gaps].mean())
     if np.mean(steps < period_s / 2) > 0.01:
         runs = np.split(stamps_s, np.flatnonzero(gaps) + 1)
