@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -40,5 +41,5 @@ def variables(*, built: bool = True) -> dict[str, str]:
     return result
 
 
-def _join(paths: list[Path] | list[Path | str]) -> str:
+def _join(paths: Iterable[object]) -> str:
     return os.pathsep.join(map(str, paths))

@@ -35,7 +35,7 @@ class InstallError(Exception):
 def ensure(*, with_torch: bool) -> None:
     """Run each step whose inputs changed since it last finished."""
     conda = [ROOT / ".python-version", REQUIREMENTS / "conda.txt"]
-    wheels = [REQUIREMENTS / f"{name}.txt" for name in ("ros", "product", "test")]
+    wheels = [REQUIREMENTS / f"{name}.txt" for name in ("ros", "product", "body", "test")]
     sources = sorted(path for pattern in BUILD_INPUTS for path in ROOT.glob(pattern))
     torch = [REQUIREMENTS / "train.txt"]
     steps: list[tuple[str, str, list[Path], Callable[[], None]]] = [

@@ -14,6 +14,7 @@ setup(
     entry_points={
         "console_scripts": [
             "core_affect = affect_core.nodes.core_affect:main",
+            "visceromotor = affect_core.nodes.visceromotor:main",
         ]
     },
 )

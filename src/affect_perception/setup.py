@@ -13,6 +13,7 @@ setup(
     ],
     entry_points={
         "console_scripts": [
+            "body = affect_perception.nodes.body:main",
             "perception = affect_perception.nodes.perception:main",
         ]
     },

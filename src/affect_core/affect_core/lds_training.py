@@ -61,7 +61,9 @@ def smooth(expected: Expectations, windows: Array, inputs: Array) -> Smoothed:
     own, across = _chain_covariances(diagonal_blocks(short), A)
     middle, repeats = short // 2, steps - short
     inner = own[1:-1].sum(0) + repeats * own[middle]
-    return Smoothed(means, inner + own[0], inner + own[-1], across.sum(0) + repeats * across[middle])
+    return Smoothed(
+        means, inner + own[0], inner + own[-1], across.sum(0) + repeats * across[middle]
+    )
 
 
 def _chain_covariances(blocks: Array, A: Array) -> tuple[Array, Array]:
@@ -96,11 +98,12 @@ def fit(
     """
     inputs = inputs or [np.zeros((len(each), 0)) for each in windows]
     r, u = np.vstack(windows), np.vstack(inputs)
-    start = keep or _from_principal_components(r, states)
+    start = keep or _from_principal_components(r, u, states)
     C, rho, (p, k) = start.emission, start.precision, start.emission.shape
     W = np.hstack([start.transition, np.zeros((k, u.shape[1]))])
     W_covariance, C_covariance = np.zeros((W.shape[1], W.shape[1])), np.zeros((p, k, k))
-    alpha, gamma = np.ones(W.shape[1]), np.ones(k)
+    alpha: Array = np.ones(W.shape[1])
+    gamma: Array = np.ones(k)
     for _ in range(sweeps):
         spread = np.tensordot(rho, C_covariance, 1)
         expected = Expectations(W, W.T @ W + k * W_covariance, C.T * rho, (C.T * rho) @ C + spread)
@@ -130,7 +133,18 @@ def _precision(count: int, squares: Array) -> Array:
     return (VAGUE + count / 2) / (VAGUE + squares / 2)
 
 
-def _from_principal_components(r: Array, k: int) -> LinearSystem:
-    variances, axes = np.linalg.eigh(r.T @ r / len(r))
-    emission = (axes * np.sqrt(variances.clip(0)))[:, ::-1][:, :k]
-    return LinearSystem(np.zeros((k, k)), np.zeros((k, 0)), emission, 10 / r.var(0).clip(1e-9))
+def _from_principal_components(r: Array, u: Array, k: int) -> LinearSystem:
+    """States start as principal components, scaled so that their one-step errors are N(0, I).
+
+    Where windows have little noise, the sweeps would take thousands of turns to find that scale.
+    """
+    sizes, axes = np.linalg.eigh(r.T @ r)
+    axes = (axes * (sizes > 1e-6 * sizes[-1]))[:, ::-1][:, :k]  # The windows may span fewer than k.
+    scores = r @ axes
+    past = np.hstack([scores[:-1], u[1:]])
+    weights = np.linalg.lstsq(past, scores[1:])[0]
+    errors = scores[1:] - past @ weights
+    variances, turn = np.linalg.eigh(errors.T @ errors / len(errors))
+    root = turn * np.sqrt(variances.clip(1e-6 * variances[-1]))
+    transition = np.linalg.solve(root, weights[:k].T @ root)
+    return LinearSystem(transition, np.zeros((k, 0)), axes @ root, 10 / r.var(0).clip(1e-9))

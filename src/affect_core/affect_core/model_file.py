@@ -35,8 +35,17 @@ def load(path: Path | str | None = None, preset: str | None = None) -> Observer:
         return _read(path)
     except _Refusal as error:
         raise ValueError(f"{path}: {error}") from error
-    except (ArithmeticError, AttributeError, EOFError, LookupError, MemoryError, TypeError, ValueError,
-            zipfile.BadZipFile, zlib.error) as error:
+    except (
+        ArithmeticError,
+        AttributeError,
+        EOFError,
+        LookupError,
+        MemoryError,
+        TypeError,
+        ValueError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
         raise ValueError(f"{path}: not a model file, or a damaged one ({error})") from error
 
 

@@ -93,7 +93,7 @@ def ridge(z: Array, targets: Array, groups: NDArray[np.intp]) -> tuple[Array, Ar
 
 
 def _standardise(x: Array, used: NDArray[np.bool_] | bool = True) -> tuple[Projection, Array]:
-    """Clip x to its usual range, widened by half, and scale it. Constant or unused columns become 0."""
+    """Clip x to its usual range, widened by half, and scale it. Idle columns become 0."""
     x = x.astype(np.float64)
     low, high = np.quantile(x, [0.005, 0.995], axis=0)
     low, high = low - (high - low) / 2, high + (high - low) / 2

@@ -1,6 +1,7 @@
 """The core affect stage: the first paper's Algorithm 1."""
 
 import math
+from collections import deque
 
 import numpy as np
 
@@ -17,9 +18,11 @@ FACE_AVERAGING_S, BODY_AVERAGING_S = 0.15, 2.0
 FACE_PRESENCE_S = 8.0  # After a face has gone, the body takes over this fast.
 BODY_WEIGHT_BESIDE_FACE = 0.25
 PRINTED_SUBSTEPS = 4
+STALE_BODY_S = 10.0  # A window that comes this late says nothing of the present.
 LONGEST_MOTION_S = 1.0  # No facial movement lasts longer, so none is extrapolated further.
 
 _NO_ACTIONS = np.zeros(len(ACTIONS))
+_UNKNOWN_MOTION = MotorState.unknown(len(ACTIONS))
 _NO_DRIVE = np.zeros((2, 0), np.float32)
 
 
@@ -38,6 +41,8 @@ class CoreAffect:
             raise ValueError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}")
         self._observer, self._seed = observer, seed
         self._printed = (preset or observer.preset) == "paper"
+        self._motor = _UNKNOWN_MOTION
+        self._waiting: deque[tuple[float, Body]] = deque(maxlen=64)
         self.reset()
 
     def reset(self) -> None:
@@ -53,8 +58,14 @@ class CoreAffect:
         }
         self._meet(None)
 
-    def step(self, time_s: float, face: Face | None = None, body: Body | None = None) -> Affect:
-        """Advance to `time_s`, with whatever was measured since the last step.
+    def add_body(self, time_s: float, body: Body) -> None:
+        """Hand over a window of body signals. It counts from the first step at or after its end."""
+        if self._waiting and time_s < self._waiting[-1][0]:
+            self._waiting.clear()
+        self._waiting.append((time_s, body))
+
+    def step(self, time_s: float, face: Face | None = None) -> Affect:
+        """Advance to `time_s`, given the face that was seen then, if any.
 
         A time before the last one starts afresh, as when a bag loops.
         """
@@ -64,6 +75,15 @@ class CoreAffect:
             self._observer.check_source("face", face.tracker)
         if time_s < self._time_s:
             self.reset()
+        while self._waiting and self._waiting[0][0] <= time_s:
+            window_s, body = self._waiting.popleft()
+            if window_s > time_s - 1 and not (self._waiting and self._waiting[0][0] <= time_s):
+                return self._advance(time_s, face, body)
+            if window_s > (self._time_s if self._time_s > -math.inf else time_s) - STALE_BODY_S:
+                self._advance(max(window_s, self._time_s), None, body)
+        return self._advance(time_s, face, None)
+
+    def _advance(self, time_s: float, face: Face | None, body: Body | None) -> Affect:
         if face and face.track != self._track:
             self._meet(face.track)
         elapsed_s = time_s - self._time_s if self._time_s > -math.inf else 0.0
@@ -86,7 +106,7 @@ class CoreAffect:
 
     def _meet(self, track: int | None) -> None:
         """Another face shares nothing with the last. The sensors stay on whoever wears them."""
-        self._track, self._motor = track, MotorState.unknown(len(ACTIONS))
+        self._track, self._motor = track, _UNKNOWN_MOTION
         if self._observer.face:
             self._evidence["face"] = Evidence(self._observer.face, FACE_AVERAGING_S)
 

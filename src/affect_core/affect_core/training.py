@@ -19,7 +19,7 @@ from affect_core.projection import FOLDS, Projection, fit_ppca, fit_supervised
 from affect_core.types import ACTIONS, Array
 
 FEWEST_ROWS = 50
-LDS_WINDOWS = 6000
+LDS_WINDOWS, LDS_PIECE = 6000, 200
 GAINS = 2.0 ** np.arange(-2, 1.6, 0.125)
 
 
@@ -118,7 +118,12 @@ def train_body(
     driven = replace(driven, transition=driven.transition * min(1, 0.995 / radius))  # Stay bounded.
     level, spread, slow_spread = typical
     return BodyBranch(
-        **vars(branch), sensed=sensed, driven=driven, level=level, spread=spread, slow_spread=slow_spread
+        **vars(branch),
+        sensed=sensed,
+        driven=driven,
+        level=level,
+        spread=spread,
+        slow_spread=slow_spread,
     )
 
 
@@ -144,16 +149,21 @@ def _branch(
     gain: float,
 ) -> Branch:
     gp = training.fit(rows.labels, y, rows.x, gaussian_link=preset == "paper")
-    return Branch(source, names, projection, gp, Dynamics.fit(rows.labels, rows.autocorrelation), gain)
+    return Branch(
+        source, names, projection, gp, Dynamics.fit(rows.labels, rows.autocorrelation), gain
+    )
 
 
 def _runs(examples: Examples, values: Array) -> list[slice]:
-    """Unbroken stretches of one person's finite rows: up to `LDS_WINDOWS`, shared out evenly."""
+    """Unbroken stretches of one person's finite rows: a random `LDS_WINDOWS` of them."""
     key = np.where(np.isfinite(values).all(1), examples.people, -1)
     edges = np.flatnonzero(np.diff(key, prepend=-1, append=-1))
     runs = [(a, b) for a, b in pairwise(edges) if key[a] >= 0 and b - a >= 10]
     if not runs:
         raise ValueError("the signal is never usable and rated for 10 s on end")
-    longest = {key[a]: (a, b) for a, b in sorted(runs, key=lambda run: run[1] - run[0])}
-    most = max(LDS_WINDOWS // len(longest), 10)
-    return [slice(a, min(b, a + most)) for a, b in longest.values()]
+    pieces = [
+        slice(at, min(at + LDS_PIECE, b)) for a, b in runs for at in range(a, b - 9, LDS_PIECE)
+    ]
+    order = np.random.default_rng(0).permutation(len(pieces))
+    totals = np.cumsum([pieces[i].stop - pieces[i].start for i in order])
+    return [pieces[i] for i in order[totals <= LDS_WINDOWS]]

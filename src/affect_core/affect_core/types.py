@@ -129,7 +129,7 @@ class Body:
 
 @dataclass(frozen=True, slots=True)
 class SimulatedSignal:
-    """One second at 40 Hz: a draw from the model, its mean, and its 5% and 95% points, each (40,)."""
+    """One second at 40 Hz: a draw, the mean, and the 5% and 95% points, each (40,)."""
 
     sample: Array
     mean: Array

@@ -21,7 +21,9 @@ def use_one_thread() -> None:
     threadpool_limits(1)
 
 
-def map_in_order[Job, Result](work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+def map_in_order[Job, Result](
+    work: Callable[[Job], Result], jobs: Sequence[Job]
+) -> Iterator[Result]:
     """`map`, in worker processes if there are several jobs. Few results wait in memory."""
     count = min(cores(), len(jobs))
     if count < 2:

@@ -72,7 +72,9 @@ class Regression:
     evidence: float
 
 
-def regress(lattice: Lattice, lengthscales: Array, counts: Array, sums: Array, noise: Array) -> Regression:
+def regress(
+    lattice: Lattice, lengthscales: Array, counts: Array, sums: Array, noise: Array
+) -> Regression:
     """GP regression of independent outputs whose inputs lie on the nodes.
 
     S = (I + Φᵀ diag(n) Φ / λ)⁻¹, mean = Φ S Φᵀ s / λ, variance = diag(Φ S Φᵀ).

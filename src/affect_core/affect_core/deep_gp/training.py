@@ -127,7 +127,9 @@ def _tune(
 
 def _log_gaussian(means: Array, variances: Array) -> Array:
     """log N(a; mean, diag variances) at each action node, up to a constant a row, (rows, K)."""
-    first, second = np.moveaxis(-0.5 * (ACTION.axis - means[..., None]) ** 2 / variances[..., None], 1, 0)
+    first, second = np.moveaxis(
+        -0.5 * (ACTION.axis - means[..., None]) ** 2 / variances[..., None], 1, 0
+    )
     return (first[:, :, None] + second[:, None, :]).reshape(len(means), -1).astype(np.float32)
 
 
@@ -141,7 +143,9 @@ def _log_weights(layers: _Layers, nodes: NDArray[np.intp], y: Array) -> Callable
     return lambda rows: white[rows] @ centres.T + by_affect[nodes[rows]]
 
 
-def _expect(nodes: NDArray[np.intp], values: Array, log_weights: Callable[[slice], Array]) -> _Counts:
+def _expect(
+    nodes: NDArray[np.intp], values: Array, log_weights: Callable[[slice], Array]
+) -> _Counts:
     by_affect = np.zeros((AFFECT.size, ACTION.size))
     weighted = np.zeros((ACTION.size, values.shape[1]))
     for first in range(0, len(nodes), CHUNK):

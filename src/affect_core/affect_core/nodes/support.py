@@ -1,9 +1,9 @@
 """What every node needs: a main loop, described parameters, stamps and queues."""
 
-import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -41,7 +41,7 @@ def run(make_node: Callable[[], Node], loop: Callable[..., None] | None = None) 
     except (KeyboardInterrupt, ExternalShutdownException):
         pass
     except (OSError, ValueError) as error:
-        sys.exit(f"{os.path.basename(sys.argv[0])}: {error}")  # noqa: PTH119
+        sys.exit(f"{Path(sys.argv[0]).name}: {error}")
     except Exception:
         if rclpy.ok():  # Otherwise a call raced with the shutdown.
             raise
@@ -86,13 +86,13 @@ def parameter[T: (bool, int, float, str)](
         raise ValueError(f"parameter {name} must be a {type(default).__name__}, not {value!r}")
     if choices and value not in choices:
         raise ValueError(f"parameter {name} must be one of {', '.join(choices)}, not {value!r}")
-    if limits and not limits[0] <= value <= limits[1]:
+    if limits and not limits[0] <= float(value) <= limits[1]:
         raise ValueError(f"parameter {name} must lie from {limits[0]} to {limits[1]}, not {value}")
     node.declare_parameter(name, value, descriptor, ignore_override=True)
     return value
 
 
-def subscribe(node: Node, kind: type, topic: str, callback: Callable[[Any], None]) -> Any:
+def subscribe(node: Node, kind: type, topic: str, callback: Callable[..., None]) -> Any:
     """Subscribe to the newest message alone, unless the user's `qos_overrides` say otherwise."""
     options = QoSOverridingOptions.with_default_policies()
     return node.create_subscription(kind, topic, callback, NEWEST, qos_overriding_options=options)
@@ -112,3 +112,7 @@ def steady_timer(node: Node, period_s: float, callback: Callable[[], None]) -> A
 def seconds(stamp: Any) -> float:
     """A header's stamp in seconds."""
     return stamp.sec + stamp.nanosec * 1e-9
+
+
+def set_stamp(stamp: Any, time_s: float) -> None:
+    stamp.sec, stamp.nanosec = divmod(round(time_s * 1e9), 10**9)

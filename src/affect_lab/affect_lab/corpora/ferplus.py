@@ -1,7 +1,9 @@
 """FER2013's pictures with FER+'s votes, tracked and placed on the valence–arousal plane."""
 
 import hashlib
+import math
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from affect_core.types import EXPRESSIONS, Array, Image
+from affect_core.types import EXPRESSIONS, Array, Face, Image
 from affect_lab.output import new_file
 from affect_lab.workers import map_in_order
 from affect_perception import downloads
 from affect_perception.face.appearance import grey_crop
 from affect_perception.face.box import Box
-from affect_perception.face.mesh import POINTS
+from affect_perception.face.mesh import POINTS, Landmarks
+from affect_perception.face.perception import FaceReader
 from affect_perception.face.tracker import Tracker
 
 # Russell and Mehrabian (1977), for each of EXPRESSIONS. People rated words, so this is a proxy.
@@ -67,6 +70,12 @@ class Split:
     def crops(self, margin: int = 0) -> Image:
         pairs = zip(self.pictures, self.points, strict=True)
         return np.array([grey_crop(enlarge(picture), points, margin) for picture, points in pairs])
+
+    def faces(self) -> Iterator[Face]:
+        """What perception reads in each picture, taken by itself."""
+        reader = FaceReader()
+        for row, (picture, points) in enumerate(zip(self.pictures, self.points, strict=True)):
+            yield reader.step(0.0, enlarge(picture), Landmarks(points, math.inf), track=row)
 
     def without_copies_of(self, other: Self) -> Self:
         """Drop the faces that match one in `other` once aligned, mirrored or not."""
@@ -141,7 +150,9 @@ def _track(chunk: Image) -> int:
 
 def _fingerprints(crops: Image) -> Array:
     """High-passed 24-pixel crops of unit length, whose products are correlations."""
-    small = [cv2.resize(crop, (24, 24), interpolation=cv2.INTER_AREA).astype("f4") for crop in crops]
+    small = [
+        cv2.resize(crop, (24, 24), interpolation=cv2.INTER_AREA).astype("f4") for crop in crops
+    ]
     detail = np.array([each - cv2.GaussianBlur(each, (0, 0), 2) for each in small])
     detail -= detail.mean((1, 2), keepdims=True)
     return detail / np.linalg.norm(detail, axis=(1, 2), keepdims=True).clip(1e-6)

@@ -23,13 +23,15 @@ def build(classes: int, width: int) -> nn.Sequential:
         convolution = nn.Conv2d(before, after, 3, stride, padding=int(stride == 1), bias=False)
         layers += [convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True)]
     side = SIZE // math.prod(STRIDES)
-    return nn.Sequential(*layers, nn.Dropout(0.2), nn.Conv2d(channels[-1], classes, side), nn.Flatten())
+    return nn.Sequential(
+        *layers, nn.Dropout(0.2), nn.Conv2d(channels[-1], classes, side), nn.Flatten()
+    )
 
 
 def train(crops: Image, shares: Array, *, epochs: int, width: int, seed: int = 0) -> nn.Sequential:
-    """Fit vote shares (n, classes) from grey crops that have a margin for jitter (n, side, side)."""
+    """Fit vote shares (n, classes) from grey crops with a margin for jitter (n, side, side)."""
     torch.manual_seed(seed)
-    net = build(shares.shape[1], width).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net = build(shares.shape[1], width).to(memory_format=torch.channels_last)
     pixels, targets = torch.from_numpy(crops), torch.from_numpy(shares).float()
     steps = math.ceil(len(crops) / BATCH)
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.1, fused=True)
@@ -41,7 +43,7 @@ def train(crops: Image, shares: Array, *, epochs: int, width: int, seed: int = 0
             with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
                 logits = net(batch)
             optimiser.zero_grad()
-            functional.cross_entropy(logits.float(), targets[rows]).backward()  # type: ignore[no-untyped-call]
+            functional.cross_entropy(logits.float(), targets[rows]).backward()
             optimiser.step()
             schedule.step()
     return net.eval()

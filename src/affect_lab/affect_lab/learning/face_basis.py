@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.interpolate import RBFInterpolator
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial import KDTree
@@ -68,7 +69,9 @@ def build(resting: Array, ict_file: Path) -> Basis:
     moves = flip * [offsets[np.char.startswith(names, name)].sum(0, float) for name in ICT_SHAPES]
     mean = _average(resting, head[markup[list(MARKUP)]])
     placements = [Placement.between(mean, points) for points in resting]
-    aligned = np.array([at.to_model(points) for at, points in zip(placements, resting, strict=True)])
+    aligned = np.array(
+        [at.to_model(points) for at, points in zip(placements, resting, strict=True)]
+    )
     # Neutral to a viewer includes a blink and parted lips; identity must not.
     lips_apart = aligned[:, 14, 1] - aligned[:, 13, 1]
     eyes_open = (aligned[:, [145, 374], 1] - aligned[:, [159, 386], 1]).mean(1)
@@ -98,7 +101,7 @@ def _average(meshes: Array, level_markup: Array) -> Array:
     return mean @ turn / np.linalg.norm(mean[right] - mean[left])
 
 
-def _transfer(mean: Array, head: Array, markup: Array, moves: Array) -> Array:
+def _transfer(mean: Array, head: Array, markup: NDArray[np.intp], moves: Array) -> Array:
     """Each mesh point moves as the ICT vertex that it lands on when the two heads are matched."""
     marked = markup[list(MARKUP)]
     targets = RBFInterpolator(mean[list(MARKUP.values())], head[marked], smoothing=1e-3)(mean)

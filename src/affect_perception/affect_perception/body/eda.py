@@ -20,7 +20,7 @@ from affect_perception.body.features import (
 from affect_perception.body.frames import Frame, filled
 
 # Each with its median sd within a person of CASE.
-_SLOW_SD = {
+SLOW_SD = {
     "log_level": 0.28,
     "level_above_3s": 0.012,
     "level_above_10s": 0.034,
@@ -32,7 +32,7 @@ _SLOW_SD = {
     "log_phasic_rms_4s": 1.2,
     "log_phasic_rms_20s": 1.0,
 }
-EDA_SLOW = tuple(_SLOW_SD)
+EDA_SLOW = tuple(SLOW_SD)
 PHASIC_SD_US = 0.25
 PHASIC_HZ = 0.05
 RANGE_US = (0.05, 100.0)
@@ -82,7 +82,7 @@ class Skin:
     """One EDA lead in microsiemens, a frame at a time."""
 
     def __init__(self) -> None:
-        self.person = Person(PHASIC_SD_US, list(_SLOW_SD.values()))
+        self.person = Person(PHASIC_SD_US, list(SLOW_SD.values()))
         self._filter = PhasicFilter()
         self._phasic = np.zeros(WINDOW)
         self._tail: Array = np.empty(0)

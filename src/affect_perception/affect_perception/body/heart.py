@@ -19,7 +19,7 @@ from affect_perception.body.features import (
 )
 
 # Each with its median sd within a person of CASE.
-_SLOW_SD = {
+SLOW_SD = {
     "rate": 5.6,
     "rate_mean_10s": 4.0,
     "rate_mean_30s": 3.0,
@@ -27,7 +27,7 @@ _SLOW_SD = {
     "rate_above_100s": 5.1,
     "log_rate_change_30s": 0.35,
 }
-RR_SLOW = tuple(_SLOW_SD)
+RR_SLOW = tuple(SLOW_SD)
 RR_SD_S = 0.06
 RR_RANGE_S = (0.3, 2.0)
 BLOCK_S = 5  # CASE gives one mean rate for each 5 s, so every other source is reduced to that.
@@ -63,7 +63,7 @@ class Heart:
     """Hold each normal interval until the next, and describe the result once a second."""
 
     def __init__(self) -> None:
-        self.person = Person(RR_SD_S, list(_SLOW_SD.values()))
+        self.person = Person(RR_SD_S, list(SLOW_SD.values()))
         self._rhythm = Rhythm()
         self._held: deque[tuple[float, float, float]] = deque(maxlen=32)  # From, until, RR.
         self._verdicts: deque[bool] = deque(maxlen=8)

@@ -84,7 +84,9 @@ class Basis:
             return cls(*(stored[field.name].astype(np.float64) for field in fields(cls)))
 
     def save(self, path: Path) -> None:
-        arrays = {field.name: getattr(self, field.name).astype(np.float16) for field in fields(self)}
+        arrays = {
+            field.name: getattr(self, field.name).astype(np.float16) for field in fields(self)
+        }
         with path.open("wb") as file:
             np.savez_compressed(file, version=FORMAT_VERSION, **arrays)
 

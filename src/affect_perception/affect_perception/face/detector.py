@@ -12,7 +12,7 @@ MESH_MARGIN = 1.5  # The mesh was trained on boxes this much larger than a detec
 
 
 class Detector:
-    """One BlazeFace net. `grids` gives, for each anchor grid, its cells a side and anchors a cell."""
+    """One BlazeFace net. Each of `grids` gives its cells a side, and its anchors a cell."""
 
     def __init__(
         self, weights: downloads.Download, size: int, grids: list[tuple[int, int]], logit: float

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from flatbuffers import flexbuffers
+from numpy.typing import NDArray
 
 from affect_core.types import Array, Image
 from affect_perception import downloads
@@ -75,7 +76,7 @@ class Mesh:
         return Landmarks(points, logit.item())
 
     @staticmethod
-    def _region(points: Array, members: Array, level: tuple[int, int]) -> Array:
+    def _region(points: Array, members: NDArray[np.intp], level: tuple[int, int]) -> Array:
         """The affine map from a head's patch to the feature map: its points' level box × 1.5."""
         angle = levelling_angle(points[level[0]], points[level[1]])
         cos, sin = math.cos(angle), math.sin(angle)

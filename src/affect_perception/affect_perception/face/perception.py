@@ -39,7 +39,10 @@ class FaceReader:
     def step(self, time_s: float, image: Image, found: Landmarks, track: int) -> Face:
         if track != self._track:
             self._track, self._person, self._time_s = track, Person(self._fit), time_s
-        seen, appearance = self._fit.measure(found.points), self._net(grey_crop(image, found.points))
+        seen, appearance = (
+            self._fit.measure(found.points),
+            self._net(grey_crop(image, found.points)),
+        )
         shape, actions = self._person.step(time_s - self._time_s, seen, appearance)
         self._time_s = time_s
         arrays = (found.points, shape, seen.pose, actions, appearance)
@@ -58,4 +61,4 @@ class Perception:
         if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
             raise ValueError(f"expected an RGB image of uint8, got {image.dtype} {image.shape}")
         found = self.tracker.step(time_s, image)
-        return found and self.reader.step(time_s, image, found, self.tracker.track)
+        return self.reader.step(time_s, image, found, self.tracker.track) if found else None

@@ -53,7 +53,7 @@ class SimulatorNode(Node):
         if type(rate_hz) not in (int, float) or not 1 <= rate_hz <= 100:
             raise ValueError(f"Expected rate_hz from 1 to 100, got {rate_hz!r}")
 
-        self._log = self.get_logger()  # type: ignore[no-untyped-call, unused-ignore]
+        self._log = self.get_logger()
         self._head = Head(kind)
         self._images, self._joints = (
             self.create_publisher(
@@ -138,7 +138,7 @@ def main() -> int:
         for number in STOP_SIGNALS:  # Python restores the deadly defaults as it exits.
             signal.signal(number, signal.SIG_IGN)
         closed = node.close()
-        node.destroy_node()  # type: ignore[no-untyped-call, unused-ignore]
+        node.destroy_node()
         try_shutdown()
     if not closed:
         os._exit(0)  # YARP's destructors would wait for the same thing.

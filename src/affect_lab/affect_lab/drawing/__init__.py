@@ -1,0 +1,1 @@
+"""Pictures: the demo's dashboard, generated faces, and figures."""

@@ -1,0 +1,1 @@
+"""Run XML launch files where `ros2 launch` is not installed."""

@@ -1,0 +1,36 @@
+"""ROS image messages, from rclpy or a bag, as RGB arrays."""
+
+import io
+from types import SimpleNamespace
+from typing import Any
+
+import cv2
+import numpy as np
+from rosbags.image import ImageError, image_to_cvimage
+from rosbags.image.image import to_cvtype
+
+from affect_core.types import Image
+from affect_perception.pictures import check_size, read_picture
+
+
+def decode(message: Any) -> Image:
+    """An `Image` or `CompressedImage` as (height, width, 3) uint8."""
+    data = np.frombuffer(message.data, np.uint8)
+    if hasattr(message, "format"):
+        return read_picture(io.BytesIO(data))
+    height, width, step, encoding = message.height, message.width, message.step, message.encoding
+    check_size(width, height)
+    try:
+        _, _, kind, channels = to_cvtype(encoding)
+        row = width * channels * np.dtype(kind).itemsize
+        if step < row or len(data) != step * height:
+            raise ValueError(
+                f"{len(data)} bytes in rows of {step} are not a {width}×{height} {encoding} image"
+            )
+        # rosbags-image ignores `step`, so padded rows are cut first.
+        tight = np.ascontiguousarray(data.reshape(height, step)[:, :row])
+        header = {"height": height, "width": width, "is_bigendian": bool(message.is_bigendian)}
+        unpadded: Any = SimpleNamespace(data=tight, encoding=encoding, **header)
+        return image_to_cvimage(unpadded, "rgb8")
+    except (ImageError, cv2.error) as error:
+        raise ValueError(f"cannot read a {width}×{height} image encoded as {encoding!r}") from error

@@ -1,0 +1,46 @@
+"""The `perception` node: `image` in, `face` out."""
+
+from typing import Any
+
+import cv2
+from affect_msgs.msg import Face
+from rclpy.node import Node
+from sensor_msgs.msg import CompressedImage, Image
+from std_srvs.srv import Trigger
+
+from affect_core.nodes.health import Watched
+from affect_core.nodes.messages import face_to_message
+from affect_core.nodes.support import parameter, publisher, run, seconds
+from affect_perception.face.perception import Perception
+from affect_perception.image_messages import decode
+
+ADVICE = "start a camera, or name its topic with image:=TOPIC; `./run demo` needs no camera"
+
+
+class PerceptionNode(Node):
+    def __init__(self) -> None:
+        super().__init__("perception")
+        compressed = parameter(
+            self, "compressed", False, "Read JPEG or PNG from <image>/compressed"
+        )
+        self._stage = Perception()
+        self._face = publisher(self, Face, "face")
+        self.create_service(Trigger, "~/reset_neutral", self._on_reset)
+        topic = self.resolve_topic_name("image") + ("/compressed" if compressed else "")
+        Watched(
+            self, CompressedImage if compressed else Image, topic, self._on_image, advice=ADVICE
+        )
+
+    def _on_image(self, message: Any) -> None:
+        face = self._stage.step(seconds(message.header.stamp), decode(message))
+        self._face.publish(face_to_message(message.header, face))
+
+    def _on_reset(self, _: Any, response: Any) -> Any:
+        self._stage.reader.forget()
+        response.success, response.message = True, "the resting face will be learnt again"
+        return response
+
+
+def main() -> None:
+    cv2.setNumThreads(1)
+    run(PerceptionNode)
