@@ -157,7 +157,7 @@ def _branch(
 def _runs(examples: Examples, values: Array) -> list[slice]:
     """Unbroken stretches of one person's finite rows: a random `LDS_WINDOWS` of them."""
     key = np.where(np.isfinite(values).all(1), examples.people, -1)
-    edges = np.flatnonzero(np.diff(key, prepend=-1, append=-1))
+    edges: list[int] = np.flatnonzero(np.diff(key, prepend=-1, append=-1)).tolist()
     runs = [(a, b) for a, b in pairwise(edges) if key[a] >= 0 and b - a >= 10]
     if not runs:
         raise ValueError("the signal is never usable and rated for 10 s on end")

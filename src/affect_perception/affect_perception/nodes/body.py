@@ -48,7 +48,7 @@ class BodyNode(Node):
     def destroy_node(self) -> None:
         for reader in self._readers.values():
             reader.close()
-        super().destroy_node()  # type: ignore[no-untyped-call]
+        super().destroy_node()
 
     def _connect(self, lead: str) -> str:
         """Open a lead's source, and return its name."""
@@ -115,7 +115,7 @@ class BodyNode(Node):
                 DiagnosticStatus(level=level, name=name, message=problem or "good")
             )
             if problem not in ("", SETTLING, self._logged[lead]):
-                self.get_logger().warning(f"{lead}: {problem}")  # type: ignore[no-untyped-call]
+                self.get_logger().warning(f"{lead}: {problem}")
             self._logged[lead] = problem
         self._diagnostics.publish(report)
 
