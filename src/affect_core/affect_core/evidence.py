@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from affect_core.deep_gp.lattice import AFFECT
+from affect_core.deep_gp.model import from_moments
 from affect_core.observer import Branch
 from affect_core.types import Array
 
@@ -28,8 +29,7 @@ class Evidence:
     @property
     def generated(self) -> Array:
         """The mean and variance of the features that the action state generates, (2, features)."""
-        mean, square = self._moments.reshape(2, -1)
-        return np.array([mean, np.maximum(square - mean**2, 1e-6)])
+        return from_moments(self._moments)
 
     def predict(self, elapsed_s: float) -> None:
         if self.message is not None:

@@ -20,6 +20,7 @@ _UNITS = {
 PROTOTYPES = np.array(
     [[_UNITS.get(name, {}).get(int(unit[2:4]), 0.0) for unit in ACTIONS] for name in EXPRESSIONS]
 )
+_SMILE, _FROWN = ACTIONS.index("au12_smile"), ACTIONS.index("au15_lip_corner_depress")
 
 
 def measurable_actions(branch: Branch, features: Array) -> Array:
@@ -30,4 +31,6 @@ def measurable_actions(branch: Branch, features: Array) -> Array:
 def shown_actions(branch: Branch, features: Array) -> Array:
     """The actions to show for these features (..., 22), from 0 to 1, (..., 14)."""
     shares = np.maximum((features - branch.at_rest)[..., len(ACTIONS) :], 0)
-    return np.minimum(np.maximum(measurable_actions(branch, features), shares @ PROTOTYPES), 1)
+    actions = np.maximum(measurable_actions(branch, features), shares @ PROTOTYPES)
+    actions[..., _SMILE] -= actions[..., _FROWN]  # The mesh takes a crying mouth for a faint smile.
+    return np.minimum(np.maximum(actions, 0), 1)

@@ -70,7 +70,7 @@ class Visceromotor:
         self._heart = self._observer.rr and _Generator(self._observer.rr, rng)
         self._skin = self._observer.eda and _Generator(self._observer.eda, rng)
         self._second: int | None = None
-        self._phase = 0.0
+        self._phase = self._size = 0.0
 
     def step(self, time_s: float, affect: Affect) -> list[tuple[float, SimulatedBody]]:
         """The seconds that have begun since the last step, each with its start."""
@@ -79,13 +79,15 @@ class Visceromotor:
             self.reset()
         first = now if self._second is None else self._second + 1
         self._second = now
-        return [(float(second), self._simulate(affect)) for second in range(first, now + 1)]
+        drives = affect.rr_drive, affect.eda_drive
+        return [(float(second), self.simulate(*drives)) for second in range(first, now + 1)]
 
-    def _simulate(self, affect: Affect) -> SimulatedBody:
+    def simulate(self, rr_drive: Array, eda_drive: Array) -> SimulatedBody:
+        """One more second, under drives as in `Affect`."""
         rate = phasic = level = None
         beats_s = np.zeros(0)
         if self._heart and (heart := self._observer.rr):
-            expected, variation = self._heart.step(_checked(affect.rr_drive, heart))
+            expected, variation = self._heart.step(_checked(rr_drive, heart))
             rr = heart.level + heart.spread * _course(expected, variation, self._heart.sd)
             sample, mean, high, low = 60 / rr.clip(*RR_RANGE_S)
             rate = SimulatedSignal(sample, mean, low, high)
@@ -94,12 +96,14 @@ class Visceromotor:
             beats_s = np.interp(np.arange(1, phase[-1]), phase, np.linspace(0, 1, RATE_HZ + 1))
             self._phase = phase[-1] - len(beats_s)
         if self._skin and (skin := self._observer.eda):
-            expected, variation = self._skin.step(_checked(affect.eda_drive, skin))
+            expected, variation = self._skin.step(_checked(eda_drive, skin))
             # Affect says little about when a response comes, but much about how large they are.
-            size = math.exp(_slow(affect.eda_drive, skin, "log_phasic_rms_20s")[0] / 2)
+            # The system's noise already spans all sizes, so only half of the logarithm is applied.
+            wanted = math.exp(_slow(eda_drive, skin, "log_phasic_rms_20s")[0] / 2)
+            size, self._size = np.linspace(self._size or wanted, wanted, RATE_HZ), wanted
             course = _course(expected, size * variation, size * self._skin.sd)
             phasic = SimulatedSignal(*(skin.level + skin.spread * course))
-            log_level, sd = _slow(affect.eda_drive, skin, "log_level")
+            log_level, sd = _slow(eda_drive, skin, "log_level")
             level = np.exp(log_level + Z_90 * sd * np.array([0.0, -1.0, 1.0]))
         return SimulatedBody(rate, beats_s, phasic, level)
 

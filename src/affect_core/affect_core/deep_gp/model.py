@@ -87,6 +87,12 @@ class DeepGP:
         return draw(self.link[affect_node], rng)
 
 
+def from_moments(moments: Array) -> Array:
+    """Means and mean squares (2R,) as means and variances, (2, R)."""
+    mean, square = moments.reshape(2, len(moments) // 2)
+    return np.array([mean, np.maximum(square - mean**2, 1e-6)])
+
+
 def draw(weights: Array, rng: np.random.Generator) -> int:
     """An index, with probability in proportion to its weight."""
     totals = np.cumsum(weights, dtype=np.float64)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from affect_lab.arguments.common import add_command, add_model_options, natural
-from affect_lab.signals.options import add_signal_options
+from affect_lab.signals.options import add_signal_options, add_text_options
 
 
 def add_commands(commands: Any) -> None:
@@ -32,3 +32,4 @@ def add_commands(commands: Any) -> None:
     sub.add_argument("trajectory", type=Path, help="a CSV file of time, valence and arousal")
     sub.add_argument("--seed", type=natural, default=0, help="of the samples (default: 0)")
     add_model_options(sub)
+    add_text_options(sub)

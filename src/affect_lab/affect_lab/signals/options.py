@@ -1,6 +1,7 @@
 """The options that settle what a recording leaves open. Light enough for `--help`."""
 
 import argparse
+from typing import Any
 
 TIME_UNITS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 
@@ -27,6 +28,11 @@ def add_signal_options(parser: argparse.ArgumentParser) -> None:
         )
     group.add_argument("--time-column", metavar="NAME", help="by name or by number from 1")
     group.add_argument("--time-unit", choices=TIME_UNITS, help="of the time column")
+    add_text_options(group)
+
+
+def add_text_options(group: Any) -> None:
+    """Add the options that any table in a text file may need."""
     group.add_argument(
         "--decimal", choices=("point", "comma"), help="the decimal mark; the other groups digits"
     )
