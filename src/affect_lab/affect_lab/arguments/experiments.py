@@ -1,0 +1,16 @@
+"""The command that runs the papers' experiments."""
+
+from pathlib import Path
+from typing import Any
+
+from affect_lab.arguments.common import add_command, natural
+
+NAMES = ("generation", "observation", "annotation", "latent-maps", "motor-space")
+
+
+def add_commands(commands: Any) -> None:
+    sub = add_command(commands, "experiment", "run one of the papers' experiments", "DIR")
+    sub.add_argument("name", choices=NAMES, metavar="NAME", help=", ".join(NAMES))
+    about = "a rated corpus; motor-space takes several, and folders of plain clips"
+    sub.add_argument("corpora", nargs="+", type=Path, metavar="CORPUS", help=about)
+    sub.add_argument("--seed", type=natural, default=0, help="of every random choice; default: 0")
