@@ -34,6 +34,9 @@ class CoreAffect:
         preset: `default` counts only measured signals as evidence. `paper` also feeds the model's
             own simulation back in, as printed. None takes the observer's own.
         seed: For the printed loop's samples.
+
+    Attributes:
+        top_down: m̃ and σ²_td, the actions that affect implied before the last frame, each (14,).
     """
 
     def __init__(self, observer: Observer, preset: str | None = None, seed: int = 0) -> None:
@@ -42,11 +45,16 @@ class CoreAffect:
         self._observer, self._seed = observer, seed
         self._printed = (preset or observer.preset) == "paper"
         self._motor = _UNKNOWN_MOTION
+        self.top_down = np.nan * _NO_ACTIONS, np.nan * _NO_ACTIONS
         self._waiting: deque[tuple[float, Body]] = deque(maxlen=64)
         self.reset()
 
     def reset(self) -> None:
-        """Forget everything that was seen."""
+        """Forget everything that was seen or handed over."""
+        self._waiting.clear()
+        self._forget()
+
+    def _forget(self) -> None:
         self._time_s = -math.inf
         self._rng = np.random.default_rng(self._seed)
         body = {"rr": self._observer.rr, "eda": self._observer.eda}
@@ -74,7 +82,7 @@ class CoreAffect:
         if face:
             self._observer.check_source("face", face.tracker)
         if time_s < self._time_s:
-            self.reset()
+            self._forget()
         while self._waiting and self._waiting[0][0] <= time_s:
             window_s, body = self._waiting.popleft()
             if window_s > time_s - 1 and not (self._waiting and self._waiting[0][0] <= time_s):
@@ -127,9 +135,9 @@ class CoreAffect:
         if "face" in self._evidence and elapsed_s:
             face = self._evidence["face"]
             mean, variance = face.generated
-            self._motor = self._motor.predict(min(elapsed_s, LONGEST_MOTION_S)).correct(
-                measurable_actions(face.branch, mean), variance[: len(ACTIONS)]
-            )
+            self.top_down = measurable_actions(face.branch, mean), variance[: len(ACTIONS)]
+            moved = self._motor.predict(min(elapsed_s, LONGEST_MOTION_S))
+            self._motor = moved.correct(*self.top_down)
         return self._motor.position
 
     def _likelihoods(self, face: Face | None, body: Body | None) -> dict[str, Array]:
