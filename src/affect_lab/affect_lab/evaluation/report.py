@@ -17,9 +17,14 @@ _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: 1.5rem 0 }
 th, td { padding: .3rem .7rem; border-bottom: 1px solid #ccd; text-align: right }
+td { white-space: nowrap }
 th:first-child, td:first-child { text-align: left }
 img { max-width: 100% }
 """
+
+
+class Heading(str):
+    """A part that opens a section."""
 
 
 def write_table(path: Path, rows: Sequence[Row]) -> None:
@@ -46,6 +51,8 @@ def write_page(path: Path, title: str, parts: Sequence[str | Sequence[Row] | Fig
 
 
 def _html(part: str | Sequence[Row] | Figure) -> str:
+    if isinstance(part, Heading):
+        return f"<h2>{escape(part)}</h2>"
     if isinstance(part, str):
         return f"<p>{escape(part)}</p>"
     if isinstance(part, Figure):
