@@ -7,7 +7,7 @@ from scipy.signal import butter, lfilter
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
-from affect_lab.signals.case import read_case
+from affect_lab.corpora import measure, open_corpus
 from affect_lab.signals.options import signal_options
 from affect_lab.signals.sense import sense_files
 from affect_perception.body.eda import PhasicFilter
@@ -90,10 +90,10 @@ def test_a_real_ecg_gives_features_like_cases_pulse(shared):
 
 def test_cases_eda_features_predict_the_ratings_of_unseen_people(shared):
     rows = [
-        (person.id, body.eda.slow, person.ratings[at])
-        for person in read_case(shared / "body/case")
+        (person.id, body.eda.slow, rating)
+        for person in measure(open_corpus(shared / "body/case").recordings)
         for time, body in person.bodies
-        if person.scored[at := round(time * 20)] and not body.eda.fault
+        if np.isfinite(rating := person.ratings.merged[round(time * 20)]).all() and not body.eda.fault
     ]
     people, features, true = map(np.array, zip(*rows, strict=True))
     guess = cross_val_predict(Ridge(), features, true, groups=people, cv=GroupKFold(4))
@@ -118,10 +118,10 @@ def test_a_case_pulse_is_used_only_once_its_span_has_ended(tmp_path):
     for name, columns in tables.items():
         (tmp_path / name).mkdir()
         pd.DataFrame(columns).to_csv(tmp_path / name / "sub_3.csv", index=False)
-    [person] = read_case(tmp_path)
+    [person] = measure(open_corpus(tmp_path).recordings)
     bodies = dict(person.bodies)
     assert_allclose([bodies[14].rr.value, bodies[15].rr.value], [1, 0.8])
-    assert_allclose(person.ratings[0], [1, -0.5])
-    assert person.scored[:2].tolist() == [False, True]
-    with pytest.raises(ValueError, match="not a CASE folder"):
-        next(read_case(tmp_path / "eda_20hz"))
+    assert_allclose(person.ratings.merged[1], [1, -0.5])
+    assert np.isnan(person.ratings.merged[0]).all()
+    with pytest.raises(ValueError, match="is not RECOLA, CASE"):
+        open_corpus(tmp_path / "eda_20hz")

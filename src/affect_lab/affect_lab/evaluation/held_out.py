@@ -1,0 +1,164 @@
+"""Score observers on people whom they did not learn from, from each person's past alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from tqdm import tqdm
+
+from affect_core.observer import Observer
+from affect_core.types import Array
+from affect_lab.corpora import Session
+from affect_lab.evaluation.baselines import Ridge, step_times
+from affect_lab.evaluation.traces import Trace
+from affect_lab.learning.examples import BRANCHES, estimate_lag, teachers
+from affect_lab.learning.observer import train
+from affect_lab.learning.running import observe
+from affect_lab.workers import map_in_order, use_one_thread
+
+FOLDS = 4
+GIVEN, TRAINED, RIDGE, CONSTANT = "given model", "deep GP", "ridge", "training mean"
+SETTINGS = (("face",), ("face", "rr", "eda"), ("rr",), ("eda",), ("rr", "eda"))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`traces` by method; `remarks` say how people were held out, and who was left out."""
+
+    traces: dict[str, list[Trace]]
+    remarks: list[str]
+
+
+@dataclass(frozen=True)
+class _Fold:
+    others: list[Session]
+    held: list[Session]
+
+
+def compare(
+    sessions: Sequence[Session], given: Observer, preset: str | None, lag_s: float | None = None
+) -> Comparison:
+    """The given observer, one trained on the other people, a ridge and a constant."""
+    rated = [each for each in sessions if each.ratings and any(map(each.has, BRANCHES))]
+    if not rated:
+        raise ValueError("no recording has both ratings and a usable face or body signal")
+    use_one_thread()
+    folds, remarks = _folds(rated)
+    present = [name for name in BRANCHES if teachers(rated, name)]
+    settings = list(dict.fromkeys(_settings(present)))
+    work = partial(_score, settings, given, preset or given.preset, lag_s)
+    traces: dict[str, list[Trace]] = defaultdict(list)
+    lags_s = []
+    results = map_in_order(work, folds)
+    for lag, found in tqdm(results, "Holding people out", len(folds), unit="fold", disable=None):
+        lags_s.append(f"{lag:g}")
+        for method, trace in found:
+            traces[method].append(trace)
+    remarks.append(f"Ratings are scored {', '.join(lags_s)} s late, fold by fold.")
+    held = [each for fold in folds for each in fold.held]
+    reasons = (_unfit(given, each, names) for names in settings for each in held)
+    remarks += [f"The given model {why}." for why in dict.fromkeys(reasons) if why]
+    if not traces:
+        raise ValueError(f"nothing can be scored. {' '.join(remarks)}")
+    order = [_name(n, how) for n in settings for how in (GIVEN, TRAINED, RIDGE, CONSTANT)]
+    return Comparison({method: traces[method] for method in order if method in traces}, remarks)
+
+
+def _settings(present: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    for setting in SETTINGS:
+        names = tuple(name for name in setting if name in present)
+        if names and ("face" in names) == ("face" in setting):
+            yield names
+
+
+def _name(names: Sequence[str], how: str) -> str:
+    return f"{' + '.join(name if name == 'face' else name.upper() for name in names)}: {how}"
+
+
+def _folds(sessions: list[Session]) -> tuple[list[_Fold], list[str]]:
+    trainers = {each.person for each in sessions if each.split == "train"}
+    held = [each for each in sessions if each.split and each.person not in trainers]
+    if trainers and held:
+        others = [each for each in sessions if each.split == "train"]
+        count = len({each.person for each in held})
+        remark = (
+            f"Models learn from the {len(trainers)} people of train; {count} others are scored."
+        )
+        return [_Fold(others, held)], [remark]
+    people = list(dict.fromkeys(each.person for each in sessions))
+    if len(people) == 1:
+        return [_Fold([], sessions)], ["There is one person, so nobody else to learn from."]
+    count = min(FOLDS, len(people))
+    folds = [
+        _Fold(
+            [each for each in sessions if each.person not in people[fold::count]],
+            [each for each in sessions if each.person in people[fold::count]],
+        )
+        for fold in range(count)
+    ]
+    remark = f"{len(people)} people in {count} folds, each scored by models trained on the others."
+    return folds, [remark]
+
+
+def _unfit(given: Observer, session: Session, names: Sequence[str]) -> str:
+    """Why the given model must not be scored on this session, if so."""
+    for name in names:
+        if name not in given.branches:
+            return f"has no {name} branch"
+        note = given.notes.get(name, {})
+        corpus = note.get("corpus", "")
+        if corpus != session.corpus and "RECOLA" in corpus and "RECOLA" in session.corpus:
+            return f"learnt from {corpus}, which holds these people under other names"
+        learnt = [*note.get("people", ())] if corpus == session.corpus else []
+        if session.person in learnt + note.get("adapted_to", []):
+            return "is scored only on people whom it did not learn from"
+    if given.face and "face" in names and session.faces:
+        if (source := given.face.source) != session.faces.source:
+            return f"reads faces from {source}, and not from {session.faces.source}"
+    return ""
+
+
+def _score(
+    settings: Sequence[tuple[str, ...]],
+    given: Observer,
+    preset: str,
+    lag_s: float | None,
+    fold: _Fold,
+) -> tuple[float, list[tuple[str, Trace]]]:
+    """The lag of the first setting, and every trace. A setting's methods share its lag."""
+    lags_s = {name: _lag(fold, name, given) if lag_s is None else lag_s for name in BRANCHES}
+    trained = train(fold.others, preset, lag_s=lag_s) if fold.others else None
+    found = []
+    for names in settings:
+        lag = lags_s[names[0]]
+        ridge = Ridge.fit(fold.others, names, lag)
+        for session in fold.held:
+            if not any(map(session.has, names[:1] if "face" in names else names)):
+                continue
+            time_s = step_times(session, names)
+            base = Trace(session.id, time_s, session.labels(time_s, lag), np.empty(0))
+            guesses: dict[str, tuple[Array, Array | None]] = {}
+            observers = {} if _unfit(given, session, names) else {GIVEN: given}
+            if trained and trained.branches.keys() & names:
+                observers[TRAINED] = trained
+            for how, observer in observers.items():
+                course = observe(observer, session, names, preset)
+                guesses[how] = course.means, course.bands
+            if ridge:
+                guesses[RIDGE] = ridge.predict(session), None
+                guesses[CONSTANT] = np.tile(ridge.centre, (len(time_s), 1)), None
+            found += [
+                (_name(names, how), replace(base, means=means, bands=bands))
+                for how, (means, bands) in guesses.items()
+            ]
+    return lags_s[settings[0][0]], found
+
+
+def _lag(fold: _Fold, name: str, given: Observer) -> float:
+    """Never from the people who are scored."""
+    if fold.others:
+        return estimate_lag(fold.others, name)
+    stated = fold.held[0].ratings.lag_s if fold.held[0].ratings else None
+    return float(given.notes.get(name, {}).get("lag_s", 0) if stated is None else stated)
