@@ -47,7 +47,9 @@ def generate(observer: Observer, time_s: Array, affect: Array, seed: int = 0) ->
     nodes = AFFECT.nearest(affect / observer.span)
     features = actions = None
     if observer.face:
-        features = np.array(list(_faces(observer.face, time_s, nodes, np.random.default_rng(seed))))
+        features = np.array(
+            list(draw_features(observer.face, time_s, nodes, np.random.default_rng(seed)))
+        )
         actions = shown_actions(observer.face, features)
     body = []
     if observer.rr or observer.eda:
@@ -70,7 +72,7 @@ def _drives(branch: Branch | None, nodes: NDArray[np.intp]) -> Iterator[Array]:
         yield from_moments(moments)
 
 
-def _faces(
+def draw_features(
     branch: Branch, time_s: Array, nodes: NDArray[np.intp], rng: np.random.Generator
 ) -> Iterator[Array]:
     """The action state follows p(a | e), and moves no more than that demands.
