@@ -8,6 +8,7 @@ from rclpy.node import Node
 
 from affect_core.nodes.body_messages import body_from_message
 from affect_core.nodes.health import Watched
+from affect_core.nodes.jumps import Jumps
 from affect_core.nodes.messages import affect_to_message, face_from_message
 from affect_core.nodes.model import load_observer
 from affect_core.nodes.support import RESULTS, publisher, run, seconds
@@ -26,12 +27,19 @@ class CoreAffectNode(Node):
         self._affect = publisher(self, Affect, "affect")
         self._faces = Watched(self, Face, "face", self._on_face, problem=lambda: self._body_problem)
         self.create_subscription(Body, "body", self._on_body, RESULTS)
+        self._jumps = Jumps(self, self._reset)
+
+    def _reset(self) -> None:
+        self._stage.reset()
+        self._stepped_s = -math.inf
 
     def _on_face(self, message: Any) -> None:
+        self._jumps.see("face", seconds(message.header.stamp))
         self._step(message.header, face_from_message(message))
 
     def _on_body(self, message: Any) -> None:
         time_s, self._body_problem = seconds(message.header.stamp), ""
+        self._jumps.see("body", time_s)
         late_s = self._stepped_s - time_s
         has_camera = self._faces.silent_s < NO_CAMERA_S
         try:

@@ -10,6 +10,7 @@ from rclpy.node import Node
 from affect_core.nodes.support import publisher, seconds, steady_timer, subscribe
 
 SILENT_S = 5.0
+SILENCE = "nothing arrives on"
 
 
 class Watched:
@@ -58,7 +59,7 @@ class Watched:
         self._latencies_s.append(now_s - seconds(message.header.stamp))
 
     def report(self) -> None:
-        silence = f"nothing arrives on {self._topic}" if self.silent_s > SILENT_S else ""
+        silence = f"{SILENCE} {self._topic}" if self.silent_s > SILENT_S else ""
         to_log = (
             self._fault
             or self._problem()

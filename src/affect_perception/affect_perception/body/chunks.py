@@ -1,6 +1,7 @@
 """A piece of a live stream, in whichever unit its device uses."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,11 @@ class Chunk:
     rate_hz: float
     unit: str
     values: Array
+
+
+def chunk_from_message(start_s: float, message: Any) -> Chunk:
+    """A `Samples` message, from rclpy or a bag, and the stamp in its header."""
+    return Chunk(start_s, message.rate, message.unit, np.asarray(message.values))
 
 
 def add_chunk(sensing: BodySensing, lead: str, chunk: Chunk) -> None:

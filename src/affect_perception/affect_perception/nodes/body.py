@@ -4,7 +4,6 @@ import time
 from functools import partial
 from typing import Any
 
-import numpy as np
 from affect_msgs.msg import Body, Samples
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.node import Node
@@ -12,8 +11,9 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.qos_overriding_options import QoSOverridingOptions
 
 from affect_core.nodes.body_messages import body_to_message
+from affect_core.nodes.jumps import JUMP_S, Jumps
 from affect_core.nodes.support import parameter, publisher, run, seconds, steady_timer
-from affect_perception.body.chunks import Chunk, add_chunk
+from affect_perception.body.chunks import Chunk, add_chunk, chunk_from_message
 from affect_perception.body.features import SETTLING
 from affect_perception.body.lsl import LslReader
 from affect_perception.body.sensing import LOST_S, PATIENCE_S, BodySensing
@@ -31,7 +31,9 @@ class BodyNode(Node):
         super().__init__("body")
         about = "Seconds that one lead waits for the other; must exceed the span of a message"
         patience_s = parameter(self, "patience", PATIENCE_S, about, limits=(0, 60))
-        self._sensing = BodySensing(patience_s=patience_s)
+        self._patience_s = patience_s
+        self._reset()
+        self._jumps = Jumps(self, self._reset)
         self._silent_s = patience_s + SILENT_S
         self._body = publisher(self, Body, "body")
         self._diagnostics = publisher(self, DiagnosticArray, "/diagnostics")
@@ -49,6 +51,9 @@ class BodyNode(Node):
         for reader in self._readers.values():
             reader.close()
         super().destroy_node()
+
+    def _reset(self) -> None:
+        self._sensing = BodySensing(patience_s=self._patience_s)  # Its sample clocks too.
 
     def _connect(self, lead: str) -> str:
         """Open a lead's source, and return its name."""
@@ -70,8 +75,10 @@ class BodyNode(Node):
         return self.get_clock().now().nanoseconds * 1e-9
 
     def _on_samples(self, lead: str, message: Any) -> None:
-        start_s, values = seconds(message.header.stamp), np.asarray(message.values)
-        self._sense(lead, Chunk(start_s, message.rate, message.unit, values))
+        chunk = chunk_from_message(seconds(message.header.stamp), message)
+        if len(chunk.values) <= JUMP_S / 2 * max(chunk.rate_hz, 1):  # Or each would be a leap.
+            self._jumps.see(lead, chunk.start_s)
+        self._sense(lead, chunk)
 
     def _poll(self) -> None:
         for lead, reader in self._readers.items():

@@ -9,6 +9,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_srvs.srv import Trigger
 
 from affect_core.nodes.health import Watched
+from affect_core.nodes.jumps import Jumps
 from affect_core.nodes.messages import face_to_message
 from affect_core.nodes.support import parameter, publisher, run, seconds
 from affect_perception.face.perception import Perception
@@ -24,6 +25,7 @@ class PerceptionNode(Node):
             self, "compressed", False, "Read JPEG or PNG from <image>/compressed"
         )
         self._stage = Perception()
+        self._jumps = Jumps(self, self._stage.tracker.reset)
         self._face = publisher(self, Face, "face")
         self.create_service(Trigger, "~/reset_neutral", self._on_reset)
         topic = self.resolve_topic_name("image") + ("/compressed" if compressed else "")
@@ -32,6 +34,7 @@ class PerceptionNode(Node):
         )
 
     def _on_image(self, message: Any) -> None:
+        self._jumps.see("image", seconds(message.header.stamp))
         face = self._stage.step(seconds(message.header.stamp), decode(message))
         self._face.publish(face_to_message(message.header, face))
 
