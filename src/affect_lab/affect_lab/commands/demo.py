@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-import tempfile
 
 
 def run(args: argparse.Namespace) -> int:
@@ -26,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _run_graph(args: argparse.Namespace) -> int:
-    from affect_lab.launching import description, supervisor
+    from affect_lab.launching.private import run_privately
 
     if args.model:  # Or two nodes would each say what is wrong with it.
         from affect_lab.pipeline import Pipeline
@@ -34,15 +33,4 @@ def _run_graph(args: argparse.Namespace) -> int:
         Pipeline(args.model, args.preset)
     names = ("video", "camera", "out", "overwrite", "headless", "model", "preset")
     given = {name: str(value) for name in names if (value := getattr(args, name)) is not None}
-    with tempfile.TemporaryDirectory(prefix="affect-demo-") as folder:
-        # Nothing of a lab's ROS or YARP set-up applies, and nothing is written to it.
-        for name in [name for name in os.environ if name.startswith(("ROS_", "YARP_NAME"))]:
-            del os.environ[name]
-        os.environ.update(
-            YARP_CONFIG_HOME=folder,
-            ROS_LOG_DIR=folder,
-            ROS_DOMAIN_ID=str(77 + os.getpid() % 24),
-            ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST",
-            RCUTILS_CONSOLE_OUTPUT_FORMAT="{name}: {message}",
-        )
-        return supervisor.supervise(description.read(description.locate("demo"), given))
+    return run_privately("demo", given)

@@ -152,11 +152,13 @@ class _Reader:
                     return self._variables[name]
                 case ["find-pkg-share", package]:
                     return str(get_package_share_path(package))
+                case ["not-equals", "'$(var", name, "''"]:
+                    return str(self._variables[name.removesuffix(")'")] != "").lower()
                 case ["dirname"]:
                     return str(self._folder)
             raise ValueError(f"the substitution {found[0]} needs `ros2 launch`")
 
-        return re.sub(r"\$\(([^)]*)\)", substitute, text)
+        return re.sub(r"\$\(((?:\$\([^)]*\)|[^)])*)\)", substitute, text)
 
 
 def _words(command: str) -> list[str]:

@@ -27,6 +27,13 @@ def image_message(stamp_s: float, image: Image) -> Any:
     return message
 
 
+def spin_until(executor: Any, done: Callable[[], object], timeout_s: float) -> bool:
+    deadline = time.monotonic() + timeout_s
+    while not done() and (left_s := deadline - time.monotonic()) > 0:
+        executor.spin_once(min(left_s, 0.1))
+    return bool(done())
+
+
 class GraphClient:
     """In lock-step no frame is dropped, so the graph gives the numbers that `analyze` does.
 
@@ -67,10 +74,7 @@ class GraphClient:
         raise TimeoutError(f"the graph stopped answering: {self._trouble()}")
 
     def wait(self, done: Callable[[], object], timeout_s: float) -> bool:
-        deadline = time.monotonic() + timeout_s
-        while not done() and (left_s := deadline - time.monotonic()) > 0:
-            self._executor.spin_once(left_s)
-        return bool(done())
+        return spin_until(self._executor, done, timeout_s)
 
     def _exchange(self, stamp_s: float, image: Image, timeout_s: float) -> bool:
         message = image_message(stamp_s, image)
