@@ -8,7 +8,7 @@ setup(
     name=NAME,
     version="0.1.0",
     packages=find_packages(),
-    package_data={NAME: ["py.typed", "data/*"]},
+    package_data={NAME: ["py.typed", "data/*", "bags/msg/*.msg"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
@@ -19,6 +19,8 @@ setup(
         "console_scripts": [
             "affect = affect_lab.cli:main",
             "demo = affect_lab.nodes.demo:main",
+            "player = affect_lab.nodes.player:main",
+            "recorder = affect_lab.nodes.recorder:main",
         ]
     },
 )
