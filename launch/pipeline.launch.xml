@@ -9,6 +9,8 @@
   <arg name="neck" default="false" description="Move the neck"/>
   <arg name="eyelids" default="false" description="Move the eyelids"/>
   <arg name="name_server" default="" description="YARP's, as host:port; empty for its own setting"/>
+  <arg name="record" default="" description="A new folder, for a bag of the outputs"/>
+  <arg name="record_images" default="false" description="Put the camera's images in it too"/>
   <arg name="config" default="$(find-pkg-share affect_lab)/config/affect.yaml" description="Parameter file"/>
   <arg name="use_sim_time" default="false" description="Take the time from /clock"/>
 
@@ -41,5 +43,13 @@
     <param name="neck" value="$(var neck)"/>
     <param name="eyelids" value="$(var eyelids)"/>
     <param name="name_server" value="$(var name_server)" type="str"/>
+  </node>
+  <node pkg="affect_lab" exec="recorder" output="screen" on_exit="shutdown"
+        if="$(not-equals '$(var record)' '')">
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+    <param name="bag" value="$(var record)" type="str"/>
+    <param name="images" value="$(var record_images)"/>
+    <param name="compressed" value="$(var compressed)"/>
+    <remap from="image" to="$(var image)"/>
   </node>
 </launch>

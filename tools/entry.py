@@ -1,6 +1,7 @@
 """Usage: ./run COMMAND [ARGUMENT...]
 
   demo             play a video or a camera through the graph to the simulated iCub
+  replay BAG       play a bag through the same graph
   test [ARGS]      run the tests; ARGS go to pytest
   lint             run ruff and mypy
   bench [ARGS]     measure every target beside its peer
@@ -19,7 +20,7 @@ import sys
 from tools import install
 from tools.environment import PYTHON, ROOT, variables
 
-ISOLATED = ("demo", "test", "bench")
+ISOLATED = ("demo", "replay", "test", "bench")
 
 
 def main(arguments: list[str]) -> int:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from affect_lab.arguments import experiments, learning, recordings, running
+from affect_lab.arguments import bags, experiments, learning, recordings, running
 
 
 class _Parser(argparse.ArgumentParser):
@@ -36,6 +36,6 @@ def complain(error: Exception | str) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="affect", description="Affective mimicry for the iCub.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for group in (running, recordings, learning, experiments):
+    for group in (running, recordings, bags, learning, experiments):
         group.add_commands(commands)
     return parser
