@@ -2,20 +2,24 @@
 
 import csv
 import io
+import json
 import math
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import batched, groupby
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from itertools import batched, chain, groupby
 from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 import numpy as np
 
-from affect_core.types import ACTIONS, Affect, Body, Face
+from affect_core.types import ACTIONS, Affect, Body, Face, Image
+from affect_lab.bags import NONE, Wanted, is_bag
 from affect_lab.pipeline import Pipeline
 from affect_lab.video import Video
+from affect_lab.workers import map_in_order
 from affect_perception.pictures import read_picture
 
 PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".pgm", ".ppm", ".avif"}
@@ -36,6 +40,7 @@ class Job:
     preset: str | None
     bodies: Sequence[tuple[float, Body]] = ()
     signals_name: str = ""
+    topics: Wanted = field(default_factory=Wanted)
 
 
 def is_picture(path: Path) -> bool:
@@ -43,12 +48,19 @@ def is_picture(path: Path) -> bool:
 
 
 def find_media(folder: Path) -> list[Path]:
-    """The pictures and videos below a folder, in order, except hidden ones."""
-    found = (path for path in folder.rglob("*") if path.suffix.lower() in PICTURES | VIDEOS)
+    """The pictures, videos and bags below a folder, in order, except hidden ones."""
+    if is_bag(folder):
+        return [folder]
+    found = (
+        path
+        for path in folder.rglob("*")
+        if (is_bag(path) and not is_bag(path.parent))
+        or (path.suffix.lower() in PICTURES | VIDEOS and not path.is_dir())
+    )
     shown = (
         p for p in found if not any(part.startswith(".") for part in p.relative_to(folder).parts)
     )
-    return sorted(path for path in shown if not path.is_dir())
+    return sorted(shown)
 
 
 def share_out(files: Iterable[Path]) -> Iterator[Sequence[Path]]:
@@ -64,6 +76,7 @@ def lines(job: Job) -> Iterator[str | ValueError]:
     """A CSV line for each frame, and an error for each file that is unreadable or breaks off."""
     pipeline = pipeline_for(job.model, job.preset)
     if not job.files:
+        pipeline.core.reset()
         for number, (time_s, body) in enumerate(job.bodies):
             pipeline.core.add_body(time_s, body)
             yield _line(_cell(job.signals_name), number, time_s, None, pipeline.core.step(time_s))
@@ -79,9 +92,24 @@ def lines(job: Job) -> Iterator[str | ValueError]:
             yield error
 
 
-def all_lines(job: Job) -> list[str | ValueError]:
-    """`lines`, as a worker process can return them."""
-    return list(lines(job))
+def lines_of_all(jobs: Sequence[Job]) -> Iterator[str | ValueError]:
+    """Several jobs run on every core, and their lines wait in files rather than in memory."""
+    if len(jobs) < 2:
+        yield from chain.from_iterable(map(lines, jobs))
+        return
+    with TemporaryDirectory(prefix="affect-rows-") as folder:
+        for spool in map_in_order(partial(_spool, folder), jobs):
+            with spool.open(encoding="ascii") as file:
+                for is_row, text in map(json.loads, file):
+                    yield text if is_row else ValueError(text)
+            spool.unlink()
+
+
+def _spool(folder: str, job: Job) -> Path:
+    with NamedTemporaryFile("w", encoding="ascii", dir=folder, delete=False) as file:
+        for line in lines(job):
+            print(json.dumps([isinstance(line, str), str(line)]), file=file)
+    return Path(file.name)
 
 
 def _picture_line(pipeline: Pipeline, path: Path) -> Iterator[str]:
@@ -94,13 +122,32 @@ def _picture_line(pipeline: Pipeline, path: Path) -> Iterator[str]:
 
 def _video_lines(pipeline: Pipeline, path: Path, job: Job) -> Iterator[str]:
     source, waiting, start_s = _cell(str(path)), deque(job.bodies), 0.0
-    with Video(path) as video:
-        for number, (time_s, image) in enumerate(video):
-            start_s = start_s if number else time_s
-            while waiting and start_s + waiting[0][0] <= time_s:
-                window_s, body = waiting.popleft()
-                pipeline.core.add_body(start_s + window_s, body)
+    for number, time_s, image, windows in _steps(path, job):
+        start_s = start_s if number else time_s
+        while waiting and start_s + waiting[0][0] <= time_s:
+            window_s, body = waiting.popleft()
+            pipeline.core.add_body(start_s + window_s, body)
+        for window in windows:
+            pipeline.core.add_body(*window)
+        if image is None:
+            yield _line(source, number, time_s, None, pipeline.core.step(time_s))
+        else:
             yield _line(source, number, time_s, *pipeline.estimate(time_s, image))
+
+
+def _steps(
+    path: Path, job: Job
+) -> Iterator[tuple[int, float, Image | None, Sequence[tuple[float, Body]]]]:
+    if is_bag(path):
+        from affect_lab.bags.inputs import steps  # Slow to import.
+
+        # Signal files take the place of the bag's own signals.
+        yield from steps(
+            path, replace(job.topics, ecg=NONE, eda=NONE) if job.bodies else job.topics
+        )
+    else:
+        with Video(path) as video:
+            yield from ((n, time_s, image, ()) for n, (time_s, image) in enumerate(video))
 
 
 def _cell(path: str) -> str:

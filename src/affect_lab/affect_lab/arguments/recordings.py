@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+from affect_lab.arguments.bags import add_topic_options
 from affect_lab.arguments.common import add_command, add_model_options, natural
 from affect_lab.signals.options import add_signal_options, add_text_options
 
 
 def add_commands(commands: Any) -> None:
     sub = add_command(
-        commands, "analyze", "estimate affect in videos, images and folders", "FILE.csv"
+        commands, "analyze", "estimate affect in videos, images, bags and folders", "FILE.csv"
     )
     sub.add_argument("inputs", nargs="*", type=Path, metavar="INPUT")
     sub.add_argument(
@@ -19,6 +20,7 @@ def add_commands(commands: Any) -> None:
         "--eda", type=Path, metavar="FILE", help="skin conductance; starts with the video"
     )
     add_model_options(sub)
+    add_topic_options(sub)
     add_signal_options(sub)
 
     sub = add_command(commands, "body", "turn a device's export into RR and phasic EDA", "FILE.csv")

@@ -1,35 +1,36 @@
-"""`affect analyze`: videos, images and folders to one row a frame."""
+"""`affect analyze`: videos, images, bags and folders to one row a frame."""
 
 import argparse
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 from tqdm import tqdm
 
 from affect_lab import analysis
 from affect_lab.analysis import Job
+from affect_lab.bags import Wanted, is_bag
 from affect_lab.cli import complain
 from affect_lab.output import new_file
 from affect_lab.video import Video
-from affect_lab.workers import map_in_order, use_one_thread
+from affect_lab.workers import use_one_thread
 
 
 def run(args: argparse.Namespace) -> int:
     """Write every row that can be had. The status is 1 if any file could not be read whole."""
     signals = [path for path in (args.ecg, args.eda) if path]
     if not args.inputs and not signals:
-        raise ValueError("name a video, an image or a folder, or give --ecg or --eda")
+        raise ValueError("name a video, an image, a bag or a folder, or give --ecg or --eda")
     found = {path: analysis.find_media(path) if path.is_dir() else [path] for path in args.inputs}
     files = [file for path in args.inputs for file in found[path]]
+    inside = [part for file in files if file.is_dir() for part in file.iterdir()]
     if args.out.exists() and any(
-        path.exists() and path.samefile(args.out) for path in files + signals
+        path.exists() and path.samefile(args.out) for path in files + inside + signals
     ):
         raise ValueError(f"{args.out}: is one of the inputs")
-    faults = [f"{path}: holds no pictures or videos" for path in found if not found[path]]
+    faults = [f"{path}: holds no pictures, videos or bags" for path in found if not found[path]]
     for fault in faults:
         complain(fault)
 
@@ -37,15 +38,12 @@ def run(args: argparse.Namespace) -> int:
     with suppress(_NothingRead), new_file(args.out, args.overwrite) as partial:
         jobs = _jobs(files, args)
         use_one_thread()
-        results = (
-            map(analysis.lines, jobs) if len(jobs) < 2 else map_in_order(analysis.all_lines, jobs)
-        )
         with (
             partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as out,
             tqdm(total=_frames(files), unit="frame", disable=None) as bar,
         ):
             out.write(",".join(analysis.COLUMNS) + "\n")
-            for line in chain.from_iterable(results):
+            for line in analysis.lines_of_all(jobs):
                 if isinstance(line, str):
                     out.write(line)
                     rows += 1
@@ -65,13 +63,14 @@ class _NothingRead(Exception):
 
 def _jobs(files: Sequence[Path], args: argparse.Namespace) -> list[Job]:
     pipeline = analysis.pipeline_for(args.model, args.preset)  # A bad model fails here, once.
-    needs = {"rr": args.ecg, "eda": args.eda, "face": files and not (args.ecg or args.eda)}
+    only_faces = not (args.ecg or args.eda or all(map(is_bag, files)))
+    needs = {"rr": args.ecg, "eda": args.eda, "face": only_faces}
     for name in (name for name, given in needs.items() if given):
         if name not in pipeline.observer.branches:
             raise ValueError(f"{args.model}: the model has no {name} branch")
     if files:
         pipeline.reset()  # Downloads the weights, before any worker needs them.
-    whole = Job(files, args.model, args.preset)
+    whole = Job(files, args.model, args.preset, topics=Wanted.from_options(args))
     if not (args.ecg or args.eda):
         return [replace(whole, files=some) for some in analysis.share_out(files)]
     if args.inputs and (len(files) != 1 or analysis.is_picture(files[0])):
@@ -88,7 +87,7 @@ def _frames(files: Sequence[Path]) -> int | None:
     """For the progress bar; None where that is slow or impossible to know."""
     videos = [path for path in files if not analysis.is_picture(path)]
     total = len(files) - len(videos)
-    if len(videos) > 200 or not sys.stderr.isatty():
+    if len(videos) > 200 or any(map(is_bag, videos)) or not sys.stderr.isatty():
         return None
     for path in videos:
         with suppress(ValueError), Video(path) as video:
