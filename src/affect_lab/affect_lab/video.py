@@ -78,6 +78,21 @@ class Video:
         if not count or self._is_cut_short(time_s + period_s):
             raise ValueError(f"{self._path}: cut short after {count} frames")
 
+    def count_frames(self) -> int:
+        """Check the file's length without decoding it, in place of reading it."""
+        count, end_s = 0, 0.0
+        try:
+            for packet in self._file.demux(self._stream):
+                if packet.size and not packet.is_discard:
+                    count += 1
+                    end_s = max(end_s, float((packet.pts or 0) * (packet.time_base or 0)))
+        except av.FFmpegError as error:
+            raise ValueError(f"{self._path}: damaged after {count} frames") from error
+        period_s = 1 / float(self._stream.guessed_rate or 25)
+        if not count or self._is_cut_short(end_s + period_s if end_s else count * period_s):
+            raise ValueError(f"{self._path}: cut short after {count} frames")
+        return count
+
     def _is_cut_short(self, end_s: float) -> bool:
         """Whether the frames ended over a second before the header says that they do."""
         stream = self._stream
