@@ -22,26 +22,29 @@ class CoreAffectNode(Node):
         super().__init__("core_affect")
         self._observer, preset = load_observer(self)
         self._stage = CoreAffect(self._observer, preset)
-        self._stepped_s = -math.inf
+        self._stepped_s = self._face_s = -math.inf
         self._body_problem = ""
         self._affect = publisher(self, Affect, "affect")
-        self._faces = Watched(self, Face, "face", self._on_face, problem=lambda: self._body_problem)
+        # First, so that a window is taken before a face that waits beside it.
         self.create_subscription(Body, "body", self._on_body, RESULTS)
+        self._faces = Watched(self, Face, "face", self._on_face, problem=lambda: self._body_problem)
         self._jumps = Jumps(self, self._reset)
 
     def _reset(self) -> None:
         self._stage.reset()
-        self._stepped_s = -math.inf
+        self._stepped_s = self._face_s = -math.inf
 
     def _on_face(self, message: Any) -> None:
         self._jumps.see("face", seconds(message.header.stamp))
+        self._face_s = seconds(message.header.stamp)
         self._step(message.header, face_from_message(message))
 
     def _on_body(self, message: Any) -> None:
         time_s, self._body_problem = seconds(message.header.stamp), ""
         self._jumps.see("body", time_s)
         late_s = self._stepped_s - time_s
-        has_camera = self._faces.silent_s < NO_CAMERA_S
+        # By the stamps too, since a bag may be slow or paused.
+        has_camera = self._faces.silent_s < NO_CAMERA_S or 0 <= time_s - self._face_s < NO_CAMERA_S
         try:
             self._stage.add_body(time_s, body_from_message(message))
             if not has_camera and not 0 <= late_s < STALE_BODY_S:
