@@ -5,6 +5,7 @@ import io
 import json
 import math
 import os
+from argparse import Namespace
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,7 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 import numpy as np
 
+from affect_core import model_file
 from affect_core.types import ACTIONS, Affect, Body, Face, Image
 from affect_lab.bags import NONE, Wanted, is_bag
 from affect_lab.pipeline import Pipeline
@@ -41,10 +43,15 @@ class Job:
     bodies: Sequence[tuple[float, Body]] = ()
     signals_name: str = ""
     topics: Wanted = field(default_factory=Wanted)
+    text_options: Namespace | None = None
 
 
 def is_picture(path: Path) -> bool:
     return path.suffix.lower() in PICTURES
+
+
+def is_openface(path: Path) -> bool:
+    return path.suffix.lower() == ".csv"
 
 
 def find_media(folder: Path) -> list[Path]:
@@ -74,6 +81,9 @@ pipeline_for = cache(Pipeline)
 
 def lines(job: Job) -> Iterator[str | ValueError]:
     """A CSV line for each frame, and an error for each file that is unreadable or breaks off."""
+    if job.files and is_openface(job.files[0]):
+        yield from _openface_lines(job.files[0], job)
+        return
     pipeline = pipeline_for(job.model, job.preset)
     if not job.files:
         pipeline.core.reset()
@@ -118,6 +128,25 @@ def _picture_line(pipeline: Pipeline, path: Path) -> Iterator[str]:
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
     yield _line(_cell(str(path)), 0, 0.0, *pipeline.estimate(0.0, picture))
+
+
+def _openface_lines(path: Path, job: Job) -> Iterator[str | ValueError]:
+    from affect_lab.corpora import Session, openface  # Slow to import.
+    from affect_lab.corpora.faults import naming
+    from affect_lab.learning.running import affects
+
+    try:
+        faces = openface.read(path, job.text_options)
+        with naming(path):
+            observer = model_file.load(job.model, job.preset)
+            observer.check_source("face", faces.source)
+    except ValueError as error:
+        yield error
+        return
+    bodies = [(faces.time_s[0] + time_s, body) for time_s, body in job.bodies]
+    steps = affects(observer, Session("", "", "", "", faces, bodies, None), preset=job.preset)
+    for number, ((time_s, face), (_, affect)) in enumerate(zip(faces, steps, strict=True)):
+        yield _line(_cell(str(path)), number, time_s, face, affect)
 
 
 def _video_lines(pipeline: Pipeline, path: Path, job: Job) -> Iterator[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from affect_core import model_file
 from affect_lab import analysis
 from affect_lab.analysis import Job
 from affect_lab.bags import Wanted, is_bag
@@ -62,15 +63,15 @@ class _NothingRead(Exception):
 
 
 def _jobs(files: Sequence[Path], args: argparse.Namespace) -> list[Job]:
-    pipeline = analysis.pipeline_for(args.model, args.preset)  # A bad model fails here, once.
+    observer = model_file.load(args.model, args.preset)  # A bad model fails here, once.
     only_faces = not (args.ecg or args.eda or all(map(is_bag, files)))
     needs = {"rr": args.ecg, "eda": args.eda, "face": only_faces}
     for name in (name for name, given in needs.items() if given):
-        if name not in pipeline.observer.branches:
+        if name not in observer.branches:
             raise ValueError(f"{args.model}: the model has no {name} branch")
-    if files:
-        pipeline.reset()  # Downloads the weights, before any worker needs them.
-    whole = Job(files, args.model, args.preset, topics=Wanted.from_options(args))
+    if not all(map(analysis.is_openface, files)):  # Download the weights before any worker starts.
+        analysis.pipeline_for(args.model, args.preset).reset()
+    whole = Job(files, args.model, args.preset, topics=Wanted.from_options(args), text_options=args)
     if not (args.ecg or args.eda):
         return [replace(whole, files=some) for some in analysis.share_out(files)]
     if args.inputs and (len(files) != 1 or analysis.is_picture(files[0])):
