@@ -13,6 +13,9 @@ def add_commands(commands: Any) -> None:
     sub = add_command(commands, "train", "learn an observer, or adapt one to a person", "MODEL")
     about = "a corpus; or one for the face and one for the body"
     sub.add_argument("corpora", nargs="+", type=Path, metavar="CORPUS", help=about)
+    about = "fit a trained observer to one person: CORPUS may then be a video of their relaxed face"
+    sub.add_argument("--adapt", action="store_true", help=about)
+    sub.add_argument("--model", type=Path, help="the one to adapt; default: the packaged one")
     sub.add_argument("--preset", choices=PRESETS, help="`paper` is the published model")
     about = "learn from these alone; one is the paper's teaching expresser"
     sub.add_argument("--people", nargs="+", metavar="ID", help=about)

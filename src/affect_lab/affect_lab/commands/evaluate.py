@@ -47,6 +47,8 @@ def _recordings(corpus: Corpus, observer: Observer, title: str, args: argparse.N
         report.write_table(table, rows)
         report.write_table(details, pages.by_recording(found))
         remarks = " ".join(found.remarks)
-        words = [remarks, pages.METHODS, rows, traces.CONVENTIONS]
-        report.write_page(page, title, [*words, *pages.figures(found), CAVEAT])
+        figures = pages.figures(found)
+        report.write_page(
+            page, title, [remarks, pages.METHODS, rows, traces.CONVENTIONS, *figures, CAVEAT]
+        )
     print(report.table_text(rows), remarks, traces.CONVENTIONS, sep="\n")

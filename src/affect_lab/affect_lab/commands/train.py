@@ -2,23 +2,33 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from affect_core import model_file
 from affect_core.observer import Observer
-from affect_lab.corpora import Corpus, Recording, ferplus, measure, open_corpus
+from affect_lab.analysis import VIDEOS
+from affect_lab.corpora import Recording, ferplus, measure, open_corpus
 from affect_lab.corpora.layouts import FERPLUS
+from affect_lab.learning.adapting import adapt, check_one_person
 from affect_lab.learning.observer import train
 from affect_lab.output import new_file
 from affect_lab.signals.channel import listed
+from affect_lab.video import Video
 from affect_lab.workers import use_one_thread
 
 FEWEST_PEOPLE = 8
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.model and not args.adapt:
+        raise ValueError("--model names the observer to adapt; add --adapt")
     with new_file(args.out, args.overwrite) as partial:
-        observer = _learn(args)
+        observer = _adapt(args) if args.adapt else _learn(args)
         model_file.save(observer, partial)
+    if args.adapt:
+        print(f"Wrote {args.out}, adapted to {observer.notes['face']['adapted_to'][-1]}")
+        return 0
     print(f"Wrote {args.out}, with the branches {', '.join(observer.branches)}")
     taught = {name: note for name, note in observer.notes.items() if "lag_s" in note}
     for name, note in taught.items():
@@ -35,24 +45,39 @@ def _learn(args: argparse.Namespace) -> Observer:
     stills = [each.path for each in corpora if each.name == FERPLUS]
     if len({each.name for each in corpora}) < len(corpora):
         raise ValueError("give at most one corpus of faces and one of body signals")
-    recordings = _chosen(corpora, args.people, args.split)
+    for corpus in corpora:
+        if corpus.recordings and not any(each.ratings for each in corpus.recordings):
+            raise ValueError(f"{corpus.path}: has no ratings to learn from")
+    recordings = _chosen([r for each in corpora for r in each.recordings if r.ratings], args)
     pictures = ferplus.read(stills[0], "train") if stills else None
     sessions = measure(recordings, args.openface)
     use_one_thread()
     return train(sessions, args.preset or "default", lag_s=args.lag, pictures=pictures)
 
 
-def _chosen(
-    corpora: Sequence[Corpus], people: Sequence[str] | None, split: str | None
-) -> list[Recording]:
-    recordings = [each for corpus in corpora for each in corpus.recordings]
-    for corpus in corpora:
-        if corpus.recordings and not any(each.ratings for each in corpus.recordings):
-            raise ValueError(f"{corpus.path}: has no ratings to learn from")
-    rated = [each for each in recordings if each.ratings and split in (None, each.split)]
-    if split and not rated:
-        raise ValueError(f"--split {split}: no rated recording is in it")
-    known = list(dict.fromkeys(each.person for each in rated))
-    if unknown := [person for person in people or () if person not in known]:
-        raise ValueError(f"--people {listed(unknown)}: the rated people are {listed(known)}")
-    return [each for each in rated if not people or each.person in people]
+def _adapt(args: argparse.Namespace) -> Observer:
+    observer = model_file.load(args.model, args.preset)
+    recordings: list[Recording] = []
+    for path in args.corpora:
+        if path.suffix.lower() in VIDEOS:
+            recordings.append(_lone_video(path, args.corpora[0].stem))
+        else:
+            recordings += open_corpus(path, args).recordings
+    recordings = [replace(each, signal_files=()) for each in _chosen(recordings, args)]
+    check_one_person([each.person for each in recordings])
+    return adapt(observer, measure(recordings, args.openface), args.lag)
+
+
+def _lone_video(path: Path, person: str) -> Recording:
+    Video(path).close()
+    return Recording("", str(path), person, video=path)
+
+
+def _chosen(recordings: Sequence[Recording], args: argparse.Namespace) -> list[Recording]:
+    chosen = [each for each in recordings if args.split in (None, each.split)]
+    if args.split and not chosen:
+        raise ValueError(f"--split {args.split}: no rated recording is in it")
+    known = list(dict.fromkeys(each.person for each in chosen))
+    if unknown := [person for person in args.people or () if person not in known]:
+        raise ValueError(f"--people {listed(unknown)}: choose from {listed(known) or 'nobody'}")
+    return [each for each in chosen if not args.people or each.person in args.people]

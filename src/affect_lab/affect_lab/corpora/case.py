@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from affect_core.types import Array
 from affect_lab.corpora.faults import Faults, naming
@@ -113,7 +114,7 @@ def _ratings(path: Path, number: str, options: Namespace) -> Ratings:
     return Ratings(time_s, ("self",), values[:, None], np.where(scored[:, None], values, np.nan), 0)
 
 
-def _in_a_film(rated: Path, number: str, time_s: Array, options: Namespace) -> Array:
+def _in_a_film(rated: Path, number: str, time_s: Array, options: Namespace) -> NDArray[np.bool_]:
     """The raw files do not say what was playing; the order and lengths of the videos do."""
     places = [above / "metadata" for above in rated.absolute().parents[1:4]]
     if not (folder := next((place for place in places if place.is_dir()), None)):

@@ -54,7 +54,7 @@ def read(root: Path, options: Namespace, faults: Faults) -> list[Recording]:
 
 
 def _read_votes(path: Path, options: Namespace) -> dict[str, Array]:
-    votes = {}
+    votes: dict[str, Array] = {}
     for record in read_records(path, options, ("fileName", *VOTES)):
         if record.cells[0].startswith(FACE_ONLY):
             counts = {name: record.count(letter) for letter, name in VOTES.items()}

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from affect_core.types import EXPRESSIONS, Array, Face, Image
+from affect_lab.corpora import ferplus_tables
 from affect_lab.output import new_file
 from affect_lab.workers import map_in_order
 from affect_perception import downloads
@@ -87,24 +88,20 @@ class Split:
 
 
 def locate(corpus: Path) -> Path | None:
-    """The folder that holds `train.npz`: `corpus` itself, or its `ferplus`."""
-    return next((at for at in (corpus, corpus / "ferplus") if (at / "train.npz").is_file()), None)
+    """The folder that holds `train.npz` or the makers' tables: `corpus`, or its `ferplus`."""
+    names = ("train.npz", ferplus_tables.PICTURES, ferplus_tables.VOTES)
+    places = (corpus, corpus / "ferplus")
+    return next((at for at in places if any((at / name).is_file() for name in names)), None)
+
+
+def check(corpus: Path) -> None:
+    """Refuse a folder whose training pictures or votes cannot be read."""
+    _stored(locate(corpus) or corpus, "train")
 
 
 def read(corpus: Path, split: str) -> Split:
     """Read and track `train` or `valid`. Only landmarks are cached, never pictures."""
-    path = (locate(corpus) or corpus) / f"{split}.npz"
-    try:
-        with np.load(path) as stored:
-            pictures, votes = stored["images"], stored["votes"]
-            seen = stored.get("seen_before", np.zeros(len(votes), bool))
-    except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
-        raise ValueError(f"{path}: not an archive of `images` and `votes` ({error})") from error
-    if pictures.ndim != 3 or pictures.dtype != np.uint8 or votes.shape != (len(pictures), 10):
-        raise ValueError(
-            f"{path}: expected n grey uint8 images and n × 10 votes, "
-            f"got {pictures.dtype} {pictures.shape} and {votes.shape}"
-        )
+    path, pictures, votes, seen = _stored(locate(corpus) or corpus, split)
     chunks = [pictures[first : first + CHUNK] for first in range(0, len(pictures), CHUNK)]
     missing = [chunk for chunk in chunks if not _cache_file(chunk).exists()]
     if missing:
@@ -122,6 +119,25 @@ def read(corpus: Path, split: str) -> Split:
     if not usable.any():
         raise ValueError(f"{path}: none of its {len(votes)} pictures has both a face and votes")
     return Split(pictures, points, shares, held_out, seen.astype(bool))[usable]
+
+
+def _stored(folder: Path, split: str) -> tuple[Path, Image, NDArray[Any], NDArray[Any]]:
+    path = folder / f"{split}.npz"
+    if not (folder / "train.npz").is_file():
+        pictures, votes = ferplus_tables.read(folder, split)
+        return folder / ferplus_tables.PICTURES, pictures, votes, np.zeros(len(votes), bool)
+    try:
+        with np.load(path) as stored:
+            pictures, votes = stored["images"], stored["votes"]
+            seen = stored.get("seen_before", np.zeros(len(votes), bool))
+    except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
+        raise ValueError(f"{path}: not an archive of `images` and `votes` ({error})") from error
+    if pictures.ndim != 3 or pictures.dtype != np.uint8 or votes.shape != (len(pictures), 10):
+        raise ValueError(
+            f"{path}: expected n grey uint8 images and n × 10 votes, "
+            f"got {pictures.dtype} {pictures.shape} and {votes.shape}"
+        )
+    return path, pictures, votes, seen
 
 
 def enlarge(picture: Image) -> Image:

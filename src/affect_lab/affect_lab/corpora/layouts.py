@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from affect_lab.corpora import case, cremad, ferplus, openface, recola
+from affect_lab.corpora import case, cremad, ferplus, manifest, openface, recola
 from affect_lab.corpora.faults import Faults
 from affect_lab.corpora.recording import Corpus, Recording
 from affect_lab.signals.options import signal_options
@@ -26,10 +26,14 @@ def open_corpus(path: Path, options: Namespace | None = None) -> Corpus:
     if not path.exists():
         raise ValueError(f"{path}: no such folder")
     if ferplus.locate(path):
+        ferplus.check(path)
         return Corpus(FERPLUS, path, ())
     given = {key: getattr(options, key) for key in ("encoding", "decimal") if hasattr(options, key)}
-    options, faults = signal_options(**given), Faults(path)
-    found = [recordings for read in READERS if (recordings := read(path, options, faults))]
+    options, faults = signal_options(**given), Faults(path.parent if path.is_file() else path)
+    if listing := manifest.locate(path):
+        found = [manifest.read(listing, options, faults)]
+    else:
+        found = [recordings for read in READERS if (recordings := read(path, options, faults))]
     if len(found) > 1:
         names = " and ".join(recordings[0].corpus for recordings in found)
         raise ValueError(f"{path}: holds {names}; name the folder of one")
@@ -62,7 +66,13 @@ def _checked(recording: Recording, options: Namespace, faults: Faults) -> Record
 
 def _check_video(path: Path, recording: Recording) -> None:
     with Video(path) as video:
-        frames = video.frames
+        frames = video.count_frames()
     true_s = recording.frame_times_s
-    if frames and true_s is not None and abs(frames - len(true_s)) > 1:
+    if true_s is not None and abs(frames - len(true_s)) > 1:
         raise ValueError(f"{path}: has {frames} frames, and its timings have {len(true_s)} rows")
+    rated_s = float(recording.ratings.time_s[-1]) if recording.ratings else 0.0
+    if true_s is None and recording.corpus.startswith("RECOLA") and frames < 25 * (rated_s - 1):
+        raise ValueError(
+            f"{path}: lacks {round(25 * rated_s) - frames} frames, and the folder of video "
+            "timings, which says where, is missing"
+        )

@@ -2,20 +2,19 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache as once
 from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from affect_lab.corpora import cache, openface
+from affect_lab.corpora import cache, openface, tracking
 from affect_lab.corpora.faults import Faults
 from affect_lab.corpora.recording import Recording
-from affect_lab.corpora.session import Faces, Session
+from affect_lab.corpora.session import Session
 from affect_lab.signals.sense import sense
-from affect_lab.workers import map_in_order, use_one_thread
+from affect_lab.workers import cores, map_in_order, use_one_thread
 from affect_perception.body.sensing import PREPROCESSING
-from affect_perception.face.perception import Perception, tracker_name
+from affect_perception.face.perception import tracker_name
 
 type Job = tuple[Recording, Path]  # With its place in the cache.
 
@@ -36,9 +35,11 @@ def measure(recordings: Sequence[Recording], prefer_openface: bool = False) -> l
         for i, each in enumerate(recordings)
         if each.video and not (prefer_openface and each.openface)
     }
-    if not all(cache.is_whole(place) for _, place in tracked.values()):
-        _perception()  # Downloads the weights once, and not in every worker.
-        _fill("Tracking faces", _track, list(tracked.values()))
+    if waiting := sum(not cache.is_whole(place) for _, place in tracked.values()):
+        tracking.perception()  # Downloads the weights once, and not in every worker.
+        _fill(
+            "Tracking faces", partial(_track, waiting == 1 and cores() > 1), list(tracked.values())
+        )
 
     sessions = []
     for i, each in enumerate(recordings):
@@ -100,11 +101,5 @@ def _sense(recording: Recording, place: Path) -> None:
     cache.save_bodies(place, sense(signals)[0] if signals else [])
 
 
-_perception = once(Perception)
-
-
-def _track(recording: Recording, place: Path) -> None:
-    perception = _perception()
-    perception.tracker.reset()
-    frames = ((time_s, perception.step(time_s, image)) for time_s, image in recording.frames())
-    cache.save_faces(place, Faces.collect(tracker_name(), frames))
+def _track(alone: bool, recording: Recording, place: Path) -> None:
+    cache.save_faces(place, tracking.track(recording, alone))

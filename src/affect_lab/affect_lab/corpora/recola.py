@@ -104,7 +104,7 @@ def _recording(person: str, files: Files, options: Namespace, faults: Faults) ->
 
 def _note_missing(person: str, files: Files, faults: Faults) -> None:
     """A module that is there must be whole. Some people have no physiology, and test no ratings."""
-    needed = [part for part in ("video", "OpenFace") if part in files]
+    needed: list[str] = [part for part in ("video", "OpenFace") if part in files]
     needed += ["timings"] if needed and "timings" in files else []
     for prefix in ("", "gold ") if _split(person) != "test" else ():
         pair = [prefix + axis for axis in AXES]

@@ -109,7 +109,7 @@ class Recording:
 
 @dataclass(frozen=True)
 class Corpus:
-    """FER+ holds still pictures, so it has no recordings; `ferplus.read(path, split)` gives them."""
+    """FER+ has no recordings; `ferplus.read(path, split)` gives its still pictures."""
 
     name: str
     path: Path

@@ -37,7 +37,8 @@ class Faces:
 
     @classmethod
     def collect(cls, source: str, frames: Iterable[tuple[float, Face | None]]) -> Self:
-        times_s, rows, tracks, shape = [], [], [], np.zeros(SHAPE)
+        times_s, rows, tracks = [], [], []
+        shape: Array = np.zeros(SHAPE)
         missing = np.full(len(FACE_FEATURES) + 3, np.nan, np.float32)
         for time_s, face in frames:
             times_s.append(time_s)

@@ -9,7 +9,10 @@ import numpy as np
 from affect_core.types import Array
 from affect_lab.signals.channel import listed, words
 from affect_lab.signals.layout import find_layout, is_time
+from affect_lab.signals.options import TIME_UNITS
+from affect_lab.signals.table import unit_in
 from affect_lab.signals.text import Text
+from affect_perception.body.units import symbol
 
 
 class Table:
@@ -39,6 +42,11 @@ class Table:
         """The column of times."""
         found = [i for i, name in enumerate(self.names) if is_time(name)]
         return found[0] if found else self.find("time")[0]
+
+    def seconds_in(self, column: int) -> float:
+        """The unit of a column of times, as its name or the row below gives it; else 1."""
+        unit = symbol(self.layout.units[column] or unit_in(self.names[column]))
+        return (TIME_UNITS | {"min": 60.0, "minutes": 60.0}).get(unit, 1.0)
 
     def numbers(self, columns: Sequence[int]) -> Array:
         """Those columns, (n, len(columns)), with NaN for empty cells and without empty rows."""
@@ -76,7 +84,7 @@ def read_frame_times(path: Path, options: Namespace) -> Array:
     table = Table(path, options)
     named = [i for i, name in enumerate(table.names) if is_time(name)]
     column = named[-1] if named else min(1, len(table.names) - 1)
-    time_s = check_times(table.numbers(sorted({0, column}))[:, -1])
+    time_s = check_times(table.numbers(sorted({0, column}))[:, -1]) * table.seconds_in(column)
     if len(time_s) > 1 and not 0 < np.median(np.diff(time_s)) < 1:
         raise ValueError(
             f"frames are {np.median(np.diff(time_s)):g} apart, so those are no seconds"

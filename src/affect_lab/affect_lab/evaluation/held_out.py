@@ -114,9 +114,9 @@ def _unfit(given: Observer, session: Session, names: Sequence[str]) -> str:
         learnt = [*note.get("people", ())] if corpus == session.corpus else []
         if session.person in learnt + note.get("adapted_to", []):
             return "is scored only on people whom it did not learn from"
-    if given.face and "face" in names and session.faces:
-        if (source := given.face.source) != session.faces.source:
-            return f"reads faces from {source}, and not from {session.faces.source}"
+    face, faces = given.face, session.faces
+    if "face" in names and face and faces and face.source != faces.source:
+        return f"reads faces from {face.source}, and not from {faces.source}"
     return ""
 
 

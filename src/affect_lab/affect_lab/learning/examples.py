@@ -27,7 +27,7 @@ def estimate_lag(sessions: Sequence[Session], branch: str) -> float:
         return float(stated[0])
     first = 0 if branch == "face" else WAVELETS
     series = [(*each.features(branch), r.time_s, r.merged) for each, r in rated]
-    return best_lag([(time_s, x[:, first:], *labels) for time_s, x, *labels in series])
+    return best_lag([(time_s, x[:, first:], at_s, y) for time_s, x, at_s, y in series])
 
 
 def examples(sessions: Sequence[Session], branch: str, lag_s: float, span: Array) -> Examples:

@@ -19,7 +19,7 @@ def read_table(text: Text, options: Namespace) -> list[Channel]:
     """One channel for each column."""
     layout = find_layout(text.head, options.decimal)
     names = layout.names
-    units = [below or _unit_in(name) for name, below in zip(names, layout.units, strict=True)]
+    units = [below or unit_in(name) for name, below in zip(names, layout.units, strict=True)]
     kinds = [kind_of(re.sub(r"[(\[].*", "", name)) or kind_of(name) for name in names]
     clock = _time_column(names, units, options)
     likely = {i for i, kind in enumerate(kinds) if kind or i == clock}
@@ -63,7 +63,7 @@ def _rank(name: str) -> int:
     return 2 if "resistance" in text else int(text not in ("ecg", "eda", "gsr", "ii", "mlii"))
 
 
-def _unit_in(name: str) -> str:
+def unit_in(name: str) -> str:
     """The unit in "ECG (mV)", "RR-interval [ms]", "time/s" or "eda_uS"."""
     if bracketed := re.search(r"[(\[]([^()\[\]]+)[)\]]$", name):
         return bracketed[1]

@@ -1,0 +1,48 @@
+"""A recording's video to face features."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import batched
+
+from tqdm import tqdm
+
+from affect_core.types import Image
+from affect_lab.corpora.recording import Recording
+from affect_lab.corpora.session import Faces
+from affect_perception.face.perception import Perception, tracker_name
+
+FRAMES_AHEAD = 4
+
+perception = cache(Perception)
+
+
+def track(recording: Recording, alone: bool = False) -> Faces:
+    """The numbers of `Perception.step`, frame by frame.
+
+    Args:
+        alone: No other video is being tracked, so decoding, the mesh and the reading of the face
+            get a thread each. Cutting the video up instead would change the numbers at each cut.
+    """
+    tracker, reader = perception().tracker, perception().reader
+    tracker.reset()
+    frames: Iterable[tuple[float, Image]] = recording.frames()
+    if alone:
+        total = None if recording.frame_times_s is None else len(recording.frame_times_s)
+        frames = tqdm(_ahead(frames), recording.id, total, False, unit="frame", disable=None)
+    meshes = ((t, image, tracker.step(t, image), tracker.track) for t, image in frames)
+    faces = (
+        (time_s, reader.step(time_s, image, found, number) if found else None)
+        for time_s, image, found, number in (_ahead(meshes) if alone else meshes)
+    )
+    return Faces.collect(tracker_name(), faces)
+
+
+def _ahead[Item](items: Iterable[Item]) -> Iterator[Item]:
+    """The same items, made a few at a time in another thread."""
+    batches = batched(items, FRAMES_AHEAD)
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, ())
+        while batch := coming.result():
+            coming = pool.submit(next, batches, ())
+            yield from batch
