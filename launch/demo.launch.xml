@@ -9,6 +9,7 @@
 
   <include file="$(dirname)/sim.launch.xml">
     <arg name="window" value="false"/>
+    <arg name="log_level" value="warn"/>
   </include>
   <node pkg="affect_lab" exec="demo" output="screen" on_exit="shutdown">
     <param name="use_sim_time" value="$(var use_sim_time)"/>

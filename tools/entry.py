@@ -33,7 +33,8 @@ def main(arguments: list[str]) -> int:
     if name == "install" and rest not in ([], ["train"]):
         return _fail(f"install takes `train` or nothing, not {' '.join(rest)}")
     try:
-        install.ensure(with_torch=name == "train-appearance" or arguments == ["install", "train"])
+        with_torch = name == "train-appearance" or arguments == ["install", "train"]
+        install.ensure(with_torch=with_torch, with_peer=name == "bench")
         if name == "install":
             return 0
         if name == "lint":
@@ -41,7 +42,8 @@ def main(arguments: list[str]) -> int:
         command = _command(name, rest)
         if name in ISOLATED:
             # The private network has no way out, so every download comes first.
-            if status := subprocess.call(_prefetch(name, rest), env=variables()):
+            fetch = [PYTHON, "-m", "affect_lab", "fetch", "--quiet"]
+            if status := subprocess.call(fetch, env=variables()):
                 return status
             command = [PYTHON, str(ROOT / "tools/isolate.py"), *command]
         os.execvpe(command[0], command, variables())
@@ -61,12 +63,6 @@ def _command(name: str, rest: list[str]) -> list[str]:
     if name == "shell":
         return rest or [os.environ.get("SHELL", "/bin/sh")]
     return [PYTHON, "-m", "affect_lab", "--help" if name == "help" else name, *rest]
-
-
-def _prefetch(name: str, rest: list[str]) -> list[str]:
-    if name == "bench":
-        return [PYTHON, "-m", "bench.peers", *rest]
-    return [PYTHON, "-m", "affect_lab", "fetch", "--quiet"]
 
 
 def _lint() -> int:

@@ -32,7 +32,7 @@ class InstallError(Exception):
     """A step failed; the message says which, and where its log is."""
 
 
-def ensure(*, with_torch: bool) -> None:
+def ensure(*, with_torch: bool, with_peer: bool) -> None:
     """Run each step whose inputs changed since it last finished."""
     conda = [ROOT / ".python-version", REQUIREMENTS / "conda.txt"]
     wheels = [REQUIREMENTS / f"{name}.txt" for name in ("ros", "product", "body", "test")]
@@ -45,6 +45,8 @@ def ensure(*, with_torch: bool) -> None:
     ]
     if with_torch:
         steps.append(("torch", "Installing PyTorch", conda + torch, lambda: _pip(torch)))
+    if with_peer:
+        steps.append(("peer", "Installing stock MediaPipe", [REQUIREMENTS / "peer.txt"], _peer))
     STAMPS.mkdir(parents=True, exist_ok=True)
     with (STAMPS / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # A second ./run waits for the first one's install.
@@ -68,15 +70,25 @@ def _conda() -> None:
     lines = (REQUIREMENTS / "conda.txt").read_text().splitlines()
     specs = [f"python {VERSION}.* *_cp{VERSION.replace('.', '')}"]
     specs += [line for line in lines if line and not line.startswith("#")]
+    _rattler(ENV, specs)
+
+
+def _peer() -> None:
+    """The last release with FaceMesh's own weights has no wheel past Python 3.12."""
+    _rattler(ENV / "peer", ["python 3.12.*", "pip"])
+    _pip([REQUIREMENTS / "peer.txt"], str(ENV / "peer/bin/python"))
+
+
+def _rattler(prefix: Path, specs: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         python = f"{folder}/bin/python"
         _call([sys.executable, "-m", "venv", folder])
         _call([python, "-m", "pip", "install", RATTLER])
-        _call([python, str(ROOT / "tools/conda_install.py"), str(ENV), *specs])
+        _call([python, str(ROOT / "tools/conda_install.py"), str(prefix), *specs])
 
 
-def _pip(files: list[Path]) -> None:
-    _call([PYTHON, "-m", "pip", "install", *(f"--requirement={file}" for file in files)])
+def _pip(files: list[Path], python: str = PYTHON) -> None:
+    _call([python, "-m", "pip", "install", *(f"--requirement={file}" for file in files)])
 
 
 def _colcon() -> None:

@@ -7,8 +7,8 @@ import numpy as np
 from affect_core.types import ACTIONS, Array
 from affect_mimicry.command import BROWS, MOUTHS, RESTING_LIDS
 
-THRESHOLD = 0.22  # What a shape must score to beat the resting one.
-LOYALTY = 0.07  # What a shape must lead the one on show by.
+THRESHOLD = 0.21  # What a shape must score to beat the resting one.
+LOYALTY = 0.09  # What a shape must lead the one on show by.
 SMOOTHING_S = 0.08
 
 

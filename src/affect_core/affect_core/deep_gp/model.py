@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from affect_core.types import Array
 
 LINK_STEP = 1 / 16  # Nats between link codes. A byte spans 16 nats, past the link's floor.
+NEGLIGIBLE = 1e-9  # Of the top likelihood: far less than the link's floor.
 LOG_FLOOR = -60.0  # Keeps float32 weights clear of slow subnormal numbers.
 
 
@@ -43,6 +44,10 @@ class DeepGP:
         """T = p(a | e), (E, K), float32."""
         link = np.exp(-LINK_STEP * np.arange(256, dtype=np.float32))[self.link_codes]
         return link / link.sum(1, keepdims=True)
+
+    @cached_property
+    def _link_by_action(self) -> Array:
+        return np.ascontiguousarray(self.link.T)
 
     @cached_property
     def action_prior(self) -> Array:
@@ -80,7 +85,8 @@ class DeepGP:
 
     def affect_likelihood(self, action_likelihood: Array) -> Array:
         """L = p(y | e) = T l, (E,)."""
-        return (self.link @ action_likelihood).astype(np.float64)
+        (likely,) = np.nonzero(action_likelihood > NEGLIGIBLE)  # Seldom a tenth of the nodes.
+        return (action_likelihood[likely] @ self._link_by_action[likely]).astype(np.float64)
 
     def draw_action(self, affect_node: int, rng: np.random.Generator) -> int:
         """An action node from p(a | e). Anger and fear are two modes of it; the mean is neither."""

@@ -1,5 +1,6 @@
 """What every node needs: a main loop, described parameters, stamps and queues."""
 
+import difflib
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -34,6 +35,7 @@ def run(make_node: Callable[[], Node], loop: Callable[..., None] | None = None) 
     try:
         rclpy.init()
         node = make_node()
+        _refuse_unknown_parameters(node)
         threadpool_limits(1)  # Our matrices are small: more threads only spin.
         executor = SingleThreadedExecutor()
         executor.add_node(node)
@@ -50,6 +52,14 @@ def run(make_node: Callable[[], Node], loop: Callable[..., None] | None = None) 
         if node is not None:
             node.destroy_node()
         rclpy.try_shutdown()
+
+
+def _refuse_unknown_parameters(node: Node) -> None:
+    """ROS ignores a mistyped name in silence. One like none of ours may be another node's."""
+    known = node.get_parameters_by_prefix("")
+    for name in node._parameter_overrides.keys() - known.keys():
+        if "." not in name and (meant := difflib.get_close_matches(name, known, 1, 0.8)):
+            raise ValueError(f"there is no parameter {name}; did you mean {meant[0]}?")
 
 
 def _interrupt_once(*_: object) -> None:

@@ -19,7 +19,7 @@ _GRAMMAR: dict[str, tuple[set[str], set[str]]] = {
     "arg": ({"name", "default", "description", "value"}, set()),
     "let": ({"name", "value", *_CONDITIONS}, set()),
     "include": ({"file", *_CONDITIONS}, {"arg"}),
-    "node": ({"pkg", "exec", *_PROCESS}, {"param", "remap", "env"}),
+    "node": ({"pkg", "exec", "ros_args", *_PROCESS}, {"param", "remap", "env"}),
     "executable": ({"cmd", *_PROCESS}, {"env"}),
     "param": ({"name", "value", "type", "from"}, set()),
     "remap": ({"from", "to"}, set()),
@@ -104,6 +104,7 @@ class _Reader:
             package = self._get(element, "pkg")
             program = Path(get_package_prefix(package), "lib", package, self._get(element, "exec"))
             command, parameters = [str(program), "--ros-args"], {}
+            command += map(self._expand, _words(element.get("ros_args", "")))
             if "name" in element.attrib:
                 command += ["-r", f"__node:={self._get(element, 'name')}"]
             for remap in element.findall("remap"):

@@ -47,7 +47,8 @@ class Link(ABC):
         """Send the last offer and close. False if YARP is stuck."""
         self._closing.set()
         self._offered.set()
-        self._thread.join(timeout_s)
+        if self._thread.is_alive():
+            self._thread.join(timeout_s)
         return not self._thread.is_alive()
 
     def _run(self) -> None:

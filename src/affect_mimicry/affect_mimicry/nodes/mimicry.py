@@ -38,8 +38,12 @@ class MimicryNode(Node):
         self._affect = Watched(self, Affect, "affect", self._on_affect, problem=self._problem)
         self._connected = False
         steady_timer(self, WATCHDOG_S, self._watch)
+
+    def serve(self, executor: Any) -> None:
+        """Connect to the robot only once every parameter has been accepted."""
         for link in self._links:
             link.start()
+        executor.spin()
 
     def _make_links(self) -> list[Link]:
         robot = parameter(self, "robot", SIMULATOR, "First part of the YARP ports' names").strip(
@@ -88,4 +92,4 @@ class MimicryNode(Node):
 
 
 def main() -> None:
-    run(MimicryNode)
+    run(MimicryNode, MimicryNode.serve)

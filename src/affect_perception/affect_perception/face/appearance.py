@@ -34,8 +34,8 @@ def face_box(points: Array) -> Box:
 def grey_crop(image: Image, points: Array, margin: int = 0) -> Image:
     """The aligned face, `SIZE` pixels square plus `margin` on every side."""
     box, size = face_box(points), SIZE + 2 * margin
-    wide = Box(box.x, box.y, box.side * size / SIZE, box.angle)
-    return cv2.cvtColor(wide.sample(image, size, smooth=True), cv2.COLOR_RGB2GRAY)
+    part, wide = Box(box.x, box.y, box.side * size / SIZE, box.angle).within(image)
+    return wide.sample(cv2.cvtColor(part, cv2.COLOR_RGB2GRAY), size, smooth=True)
 
 
 class AppearanceNet:

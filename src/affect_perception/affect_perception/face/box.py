@@ -35,6 +35,16 @@ class Box:
             ]
         )
 
+    def within(self, image: Image) -> tuple[Image, Self]:
+        """A view of the part of the image that the box touches, and the box in that view."""
+        reach = self.side * (abs(math.cos(self.angle)) + abs(math.sin(self.angle))) / 2 + 2
+        top = min(max(int(self.y - reach), 0), image.shape[0] - 1)
+        left = min(max(int(self.x - reach), 0), image.shape[1] - 1)
+        part = image[
+            top : max(top, int(self.y + reach)) + 1, left : max(left, int(self.x + reach)) + 1
+        ]
+        return part, type(self)(self.x - left, self.y - top, self.side, self.angle)
+
     def sample(
         self, image: Image, size: int, border: int = cv2.BORDER_REPLICATE, *, smooth: bool = False
     ) -> Image:

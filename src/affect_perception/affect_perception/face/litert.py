@@ -7,27 +7,38 @@ from contextlib import contextmanager
 from typing import Any
 
 import flatbuffers
+import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 
-from affect_core.types import Array
+from affect_core.types import Array, Image
 
 
 class Graph:
-    """A graph on one thread. Outputs come in the graph's own order, as copies."""
+    """A graph on one thread. Outputs come in the graph's own order.
 
-    def __init__(self, content: bytes) -> None:
+    Inputs are converted straight into its memory, and outputs are views of it: fresh arrays of
+    this size cost more in page faults than some of the nets do. Drop them before the next call.
+    """
+
+    def __init__(self, content: bytes, input_scale: float = 1.0) -> None:
         with _silenced_stderr():
             self._interpreter = Interpreter(model_content=content, num_threads=1)
             self._interpreter.allocate_tensors()
-        self._inputs = [each["index"] for each in self._interpreter.get_input_details()]
-        self._outputs = [each["index"] for each in self._interpreter.get_output_details()]
+        self._scale = np.float32(input_scale)
+        self._inputs, self._outputs = (
+            [self._interpreter.tensor(each["index"]) for each in details]
+            for details in (
+                self._interpreter.get_input_details(),
+                self._interpreter.get_output_details(),
+            )
+        )
 
-    def __call__(self, *inputs: Array) -> list[Array]:
-        for index, value in zip(self._inputs, inputs, strict=True):
-            self._interpreter.set_tensor(index, value[None])
+    def __call__(self, *inputs: Image) -> list[Array]:
+        for view, value in zip(self._inputs, inputs, strict=True):
+            np.multiply(value, self._scale, out=view()[0])
         self._interpreter.invoke()
-        return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+        return [view()[0] for view in self._outputs]
 
 
 @contextmanager

@@ -52,7 +52,7 @@ class Mesh:
 
     def __init__(self) -> None:
         model = litert.parse(downloads.fetch(downloads.MESH).read_bytes())
-        self._trunk = litert.Graph(litert.cut(model, *_TRUNK))
+        self._trunk = litert.Graph(litert.cut(model, *_TRUNK), input_scale=1 / 255)
         self._heads = litert.Graph(litert.cut(model, *_HEADS))
         operators = model.subgraphs[0].operators
         options = [flexbuffers.Loads(bytes(operators[i].customOptions)) for i in _REGION_OPERATORS]
@@ -60,9 +60,8 @@ class Mesh:
         self._levels = [(each["left_rotation_idx"], each["right_rotation_idx"]) for each in options]
 
     def __call__(self, image: Image, box: Box) -> Landmarks:
-        patch = np.multiply(box.sample(image, _SIZE), np.float32(1 / 255), dtype=np.float32)
-        raw, logit, features = self._trunk(patch)
-        points = raw.reshape(POINTS, 3)
+        raw, logit, features = self._trunk(box.sample(image, _SIZE))
+        points = raw.reshape(POINTS, 3).copy()
         regions = [
             self._region(points, members, level)
             for members, level in zip(self._members, self._levels, strict=True)

@@ -1,0 +1,1 @@
+"""Every target beside its peer, measured in one run."""
