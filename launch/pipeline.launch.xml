@@ -44,8 +44,9 @@
     <param name="eyelids" value="$(var eyelids)"/>
     <param name="name_server" value="$(var name_server)" type="str"/>
   </node>
+  <!-- The slashes are for Jazzy, which finds '' equal to nothing, not even itself. -->
   <node pkg="affect_lab" exec="recorder" output="screen" on_exit="shutdown"
-        if="$(not-equals '$(var record)' '')">
+        if="$(not-equals '/$(var record)' '/')">
     <param name="use_sim_time" value="$(var use_sim_time)"/>
     <param name="bag" value="$(var record)" type="str"/>
     <param name="images" value="$(var record_images)"/>

@@ -14,7 +14,7 @@
 
   <include file="$(dirname)/sim.launch.xml"/>
   <node pkg="affect_lab" exec="player" output="screen" on_exit="shutdown"
-        if="$(not-equals '$(var bag)' '')">
+        if="$(not-equals '/$(var bag)' '/')">
     <!-- It is the source of /clock, so it alone keeps real time. -->
     <param name="use_sim_time" value="false"/>
     <param name="bag" value="$(var bag)" type="str"/>
@@ -27,7 +27,7 @@
     <param name="eda_topic" value="$(var eda_topic)" type="str"/>
     <param name="compressed" value="$(var compressed)"/>
     <param name="body" value="$(var body)"/>
-    <param name="recorded" value="$(not-equals '$(var record)' '')"/>
+    <param name="recorded" value="$(not-equals '/$(var record)' '/')"/>
     <remap from="image" to="$(var image)"/>
   </node>
 </launch>

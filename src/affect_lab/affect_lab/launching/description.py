@@ -153,7 +153,7 @@ class _Reader:
                     return self._variables[name]
                 case ["find-pkg-share", package]:
                     return str(get_package_share_path(package))
-                case ["not-equals", "'$(var", name, "''"]:
+                case ["not-equals", "'/$(var", name, "'/'"]:  # Jazzy finds '' equal to nothing.
                     return str(self._variables[name.removesuffix(")'")] != "").lower()
                 case ["dirname"]:
                     return str(self._folder)
