@@ -61,7 +61,8 @@ class PlayerNode(Node):
         recorded = parameter(self, "recorded", False, "The graph has a `recorder` node")
         filters = ["perception", *["body"] * self._has_body, "core_affect", "visceromotor"]
         self._resets = [self.create_client(Trigger, f"{name}/reset") for name in filters]
-        self._absent = {*filters, "mimicry", *["recorder"] * recorded}
+        self._graph = {*filters, "mimicry"}
+        self._absent = {*self._graph, *["recorder"] * recorded}
         self._diagnostics = self.create_subscription(
             DiagnosticArray, "/diagnostics", self._on_diagnostics, RESULTS
         )
@@ -153,9 +154,12 @@ class PlayerNode(Node):
 
     def _on_diagnostics(self, report: Any) -> None:
         for status in report.status:
-            # Mimicry is of no use until it has reached the robot. Silence is no fault: it is ours.
-            linked = status.level == DiagnosticStatus.OK or status.message.startswith(SILENCE)
-            if status.name != "mimicry" or linked:
+            ready = True
+            if status.name == "mimicry":  # It must have reached the robot. The silence is ours.
+                ready = status.level == DiagnosticStatus.OK or status.message.startswith(SILENCE)
+            elif status.name == "recorder":
+                ready = self._graph <= {each.value for each in status.values}
+            if ready:
                 self._absent.discard(status.name.partition(":")[0])
 
     def _on_answer(self, topic: str, message: Any) -> None:

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from affect_msgs import msg
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image, JointState
 
-from affect_core.nodes.support import parameter, publisher, run, steady_timer
+from affect_core.nodes.support import RESULTS, parameter, publisher, run, steady_timer
 from affect_lab.bags.writer import Write, new_bag
 
 OUTPUTS = {
@@ -38,6 +38,7 @@ class RecorderNode(Node):
         self._images = parameter(self, "images", False, "Also record the camera's images")
         self._compressed = parameter(self, "compressed", False, "Take them from <image>/compressed")
         self._counts: Counter[str] = Counter()
+        self._heard: set[str] = set()
         self._diagnostics = publisher(self, DiagnosticArray, "/diagnostics")
 
     def record(self, executor: Any) -> None:
@@ -71,6 +72,11 @@ class RecorderNode(Node):
             name = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
             keep = partial(self._keep, partial(write, self.resolve_topic_name(topic), name), topic)
             self.create_subscription(kind, topic, keep, qos, raw=True)
+        # Last: a node that reaches this subscription has discovered all those before it.
+        self.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, RESULTS)
+
+    def _on_diagnostics(self, report: Any) -> None:
+        self._heard |= {status.name.partition(":")[0] for status in report.status}
 
     def _keep(self, write: Any, topic: str, data: bytes) -> None:
         write(time.time_ns(), data)  # Simulated time would shuffle the passes of a loop together.
@@ -89,6 +95,7 @@ class RecorderNode(Node):
 
     def _report(self) -> None:
         status = DiagnosticStatus(name=self.get_name(), message=f"{self._counts.total()} messages")
+        status.values = [KeyValue(key="hears", value=name) for name in sorted(self._heard)]
         report = DiagnosticArray(status=[status])
         report.header.stamp = self.get_clock().now().to_msg()
         self._diagnostics.publish(report)
