@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from affect_core.types import Array
 from affect_lab.corpora.faults import Faults, naming
 from affect_lab.corpora.recording import Ratings, Recording, SignalFile
+from affect_lab.corpora.records import read_records
 from affect_lab.corpora.tables import Table, check_times, scaled
 from affect_lab.corpora.walking import folders, in_number_order
-from affect_lab.signals.layout import find_separator, split_cells
 from affect_lab.signals.read import Signal
-from affect_lab.signals.text import Text
 
 NAME = "CASE"
 EDA_RATE_HZ, FULL_RATE_HZ, PULSE_SPAN_S = 20, 1000, 5
@@ -120,22 +119,23 @@ def _in_a_film(rated: Path, number: str, time_s: Array, options: Namespace) -> N
     if not (folder := next((place for place in places if place.is_dir()), None)):
         raise ValueError("the folder metadata is missing; raw files need it to find the films")
     with naming(path := folder / "videos_duration.txt"):
-        lengths_s = {row[0]: float(row[-1]) / 1000 for row in _cells(path, options)[1:]}
+        lengths_s = _lengths_s(path, options)
     with naming(path := folder / "seqs_order.txt"):
-        header, *rows = _cells(path, options)
-        if f"seq_sub{number}" not in header or any(len(row) != len(header) for row in rows):
-            raise ValueError(f"has no whole column seq_sub{number}")
-        order = [row[header.index(f"seq_sub{number}")] for row in rows]
+        column = f"seq_sub{number}"
+        order = [record[column] for record in read_records(path, options, (column,))]
         if unknown := set(order) - lengths_s.keys():
             raise ValueError(f"names {min(unknown)!r}, which videos_duration.txt does not")
     playing = np.cumsum([lengths_s[name] for name in order]).searchsorted(time_s, "right")
     return np.array([name not in _BETWEEN_FILMS for name in order] + [False])[playing]
 
 
-def _cells(path: Path, options: Namespace) -> list[list[str]]:
-    text = Text(path, options)
-    separator = find_separator(text.head, options.decimal)
-    return [cells for line in text.lines() if (cells := split_cells(line, separator))]
+def _lengths_s(path: Path, options: Namespace) -> dict[str, float]:
+    lengths_s = {}
+    for record in read_records(path, options, ("video_name", "video_duration")):
+        if not (length_ms := record.number("video_duration")) or length_ms < 0:
+            raise record.refusal("video_duration", "is not a length in milliseconds")
+        lengths_s[record["video_name"]] = length_ms / 1000
+    return lengths_s
 
 
 def _timed(file: SignalFile, clock_ms: str, *names: str) -> tuple[Array, ...]:

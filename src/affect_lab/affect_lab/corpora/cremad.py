@@ -1,6 +1,7 @@
 """CREMA-D: acted clips, placed on the plane by the votes of those who saw only the face."""
 
 import logging
+import re
 from argparse import Namespace
 from pathlib import Path
 
@@ -22,7 +23,8 @@ VOTES = {
     "D": "disgust",
     "F": "fear",
 }
-FACE_ONLY = "2"  # A row's number starts with 1 for the voice alone, and with 3 for both.
+# Rows are numbered from 100001 for the voice alone, 200001 for the face and 300001 for both.
+FACE_ONLY = re.compile(r"2\d\d\D?\d{3}([.,]0+)?")
 LONGEST_CLIP_S = 10.0
 
 log = logging.getLogger(__name__)
@@ -56,13 +58,13 @@ def read(root: Path, options: Namespace, faults: Faults) -> list[Recording]:
 def _read_votes(path: Path, options: Namespace) -> dict[str, Array]:
     votes: dict[str, Array] = {}
     for record in read_records(path, options, ("fileName", *VOTES)):
-        if record.cells[0].startswith(FACE_ONLY):
+        if any(map(FACE_ONLY.fullmatch, record.cells)):
             counts = {name: record.count(letter) for letter, name in VOTES.items()}
             if total := sum(counts.values()):
                 shares = [counts.get(name, 0) / total for name in EXPRESSIONS]
                 votes[record["fileName"]] = np.array(shares)
     if not votes:
-        raise ValueError("has no face-only votes: no row's first cell is a number from 200001")
+        raise ValueError("has no face-only votes: no row is numbered from 200001")
     return votes
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from affect_core.types import EXPRESSIONS, Image
 from affect_lab.corpora.faults import naming
-from affect_lab.corpora.records import Record, read_records
+from affect_lab.corpora.records import Record, key, read_records
 from affect_lab.signals.options import signal_options
 
 PICTURES, VOTES = "fer2013.csv", "fer2013new.csv"
@@ -21,8 +21,8 @@ def read(folder: Path, split: str) -> tuple[Image, NDArray[Any]]:
     """Pictures (n, 48, 48) and votes (n, 10). The tables pair up row by row."""
     with naming(path := folder / VOTES):
         records = list(read_records(path, signal_options(), ("Usage", *_VOTE_COLUMNS)))
-        usages = [record["Usage"] for record in records]
-        own = (record for record in records if record["Usage"] == USAGE[split])
+        usages = [key(record["Usage"]) for record in records]
+        own = (record for record in records if key(record["Usage"]) == key(USAGE[split]))
         votes = [[record.count(name) for name in _VOTE_COLUMNS] for record in own]
         if not votes:
             raise ValueError(f"has no {USAGE[split]} rows")
@@ -31,9 +31,9 @@ def read(folder: Path, split: str) -> tuple[Image, NDArray[Any]]:
         for count, record in enumerate(
             read_records(path, signal_options(), ("pixels", "Usage")), 1
         ):
-            if count <= len(usages) and record["Usage"] != usages[count - 1]:
+            if count <= len(usages) and key(record["Usage"]) != usages[count - 1]:
                 raise record.refusal("Usage", f"is {usages[count - 1]!r} in that row of {VOTES}")
-            if record["Usage"] == USAGE[split]:
+            if key(record["Usage"]) == key(USAGE[split]):
                 pictures.append(_picture(record))
         if count != len(usages):
             raise ValueError(f"has {count} rows, and {VOTES} has {len(usages)}")

@@ -71,7 +71,7 @@ def _check_video(path: Path, recording: Recording) -> None:
     if true_s is not None and abs(frames - len(true_s)) > 1:
         raise ValueError(f"{path}: has {frames} frames, and its timings have {len(true_s)} rows")
     rated_s = float(recording.ratings.time_s[-1]) if recording.ratings else 0.0
-    if true_s is None and recording.corpus.startswith("RECOLA") and frames < 25 * (rated_s - 1):
+    if true_s is None and recording.corpus.startswith("RECOLA") and frames < 25 * rated_s - 5:
         raise ValueError(
             f"{path}: lacks {round(25 * rated_s) - frames} frames, and the folder of video "
             "timings, which says where, is missing"

@@ -10,11 +10,11 @@ from typing import Any
 from affect_lab.corpora import manifest_ratings
 from affect_lab.corpora.faults import Faults, naming
 from affect_lab.corpora.recording import Ratings, Recording, SignalFile
-from affect_lab.corpora.records import Record, read_records
+from affect_lab.corpora.records import Record, key, read_records
 from affect_lab.corpora.tables import read_frame_times
 from affect_lab.corpora.walking import in_number_order
-from affect_lab.signals.channel import words
 from affect_lab.signals.options import TIME_UNITS
+from affect_lab.signals.read import Signal
 
 NAME, FILE = "own recordings", "manifest.csv"
 SPLITS = ("train", "dev", "test")
@@ -30,6 +30,17 @@ COLUMNS = (
 )
 
 
+class _Listed(SignalFile):
+    """Where a command has options, a manifest has columns."""
+
+    def read(self) -> list[Signal]:
+        try:
+            return super().read()
+        except ValueError as error:
+            advice = re.sub(r"--(ecg|eda|time)-(?=\w)", r"the manifest's \1_", str(error))
+            raise ValueError(re.sub(r"\b[Pp]ass (?=the manifest)", "set ", advice)) from error
+
+
 def locate(path: Path) -> Path | None:
     return next((each for each in (path, path / FILE) if each.is_file()), None)
 
@@ -39,9 +50,9 @@ def read(path: Path, options: Namespace, faults: Faults) -> list[Recording]:
         records = list(read_records(path, options, ("person",)))
         if not records:
             raise ValueError("lists no recordings")
-    known = {words(name).replace(" ", ""): name for name in COLUMNS}
-    for name in records[0].header.keys() - set(map(words, COLUMNS)):  # Others are the lab's notes.
-        if meant := difflib.get_close_matches(name.replace(" ", ""), known, 1, 0.85):
+    known = {key(name): name for name in COLUMNS}
+    for name in sorted(records[0].header.keys() - known):  # Others are the lab's notes.
+        if meant := difflib.get_close_matches(name, known, 1, 0.85):
             faults.add(f"{path}: the column {name!r} is unknown; is it {known[meant[0]]!r}?")
     recordings: dict[str, Recording] = {}
     splits: dict[str, str] = {}
@@ -70,7 +81,7 @@ def _recording(
     files = {}
     for column in (*_MEASURED, "frame_times"):
         if record[column]:
-            files[column] = manifest.parent / record[column].replace("\\", "/")
+            files[column] = record.path(column, manifest.parent)
             if not files[column].exists():
                 faults.add(f"{files.pop(column)}: is missing")
     true_s = None
@@ -79,7 +90,7 @@ def _recording(
             true_s = read_frame_times(path, options)
     settings = Namespace(**vars(options) | _signal_settings(record))
     start_s = record.number("signals_start") or 0.0
-    signals = [SignalFile(files[k], settings, (k,), start_s) for k in ("ecg", "eda") if k in files]
+    signals = [_Listed(files[k], settings, (k,), start_s) for k in ("ecg", "eda") if k in files]
     return Recording(
         NAME,
         name,
@@ -109,7 +120,7 @@ def _ratings(record: Record, folder: Path, options: Namespace, faults: Faults) -
         low, high = -1.0, 1.0
     if low is None or high is None or low >= high:
         raise ValueError(f"line {record.line}: rating_low must be given, and be below rating_high")
-    named = folder / record["ratings"].replace("\\", "/")
+    named = record.path("ratings", folder)
     pattern = "*".join(map(glob.escape, re.split(r"\*+", str(named))))
     paths = [Path(each) for each in in_number_order(glob.glob(pattern))]  # noqa: PTH207
     if not paths:

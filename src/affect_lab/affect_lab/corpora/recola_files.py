@@ -1,8 +1,9 @@
 """The formats of RECOLA's ratings and biosignals."""
 
+import re
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,9 @@ from affect_perception.body.eda import RANGE_US
 from affect_perception.body.sensing import check_rate
 
 USUAL_US = 5.0
+_RATER = re.compile(r"F[FM]\d", re.IGNORECASE)
+
+type Traces = tuple[Array, dict[str, Array]]  # Times, and values by rater.
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,8 @@ class Biosignals(SignalFile):
         with naming(self.path):
             table = Table(self.path, self.options)
             names = [name for name in ("ECG", "EDA") if table.index(name) is not None]
-            stamps_s, *columns = table.numbers([table.clock(), *table.find(*names or ["ECG"])]).T
+            wanted = [table.clock(), *table.find(*names or ["ECG", "EDA"])]
+            stamps_s, *columns = table.numbers(wanted, some_may_be_empty=True).T
             signals = []
             for name, values in zip(names, columns, strict=True):
                 known = np.isfinite(values) & np.isfinite(stamps_s)
@@ -60,50 +65,46 @@ def ratings(
     individual: Sequence[Path], gold: Sequence[Path], options: Namespace, faults: Faults
 ) -> Ratings | None:
     """From the files of valence and of arousal. The gold standard, if any, is the merged trace."""
-    tables, standards = [], []
-    for path in individual:
+    tables: dict[Path, Traces] = {}
+    for path in (*individual, *gold):
         with faults.noting(), naming(path):
-            tables.append(_read_raters(path, options))
-    for path in gold:
-        with faults.noting(), naming(path):
-            standards.append(_read_gold(path, options))
-    ends_s = [(each[0][-1], path) for each, path in zip(tables + standards, [*individual, *gold])]  # noqa: B905
-    if len(ends_s) < len(individual) + len(gold) or 1 in (len(tables), len(standards)):
-        return None
-    for end_s, path in ends_s:
-        if end_s < max(ends_s)[0] - 1:
-            faults.add(f"{path}: ends at {end_s:g} s, and the other ratings at {max(ends_s)[0]:g}")
-    if not ends_s:
-        return None
-    time_s = (standards or tables)[0][0]
-    raters = tuple(dict.fromkeys(name for _, traces in tables for name in traces))
-    merged = Ratings(time_s, (), np.empty((len(time_s), 0, 2)), np.empty(0))
-    if tables:
-        axes = []
-        for own_s, traces in tables:
-            columns = [traces.get(name, np.full(len(own_s), np.nan)) for name in raters]
-            axes.append(resample(own_s, np.column_stack(columns), time_s))
-        merged = Ratings.of(time_s, raters, np.stack(axes, axis=2))
-    if standards:
-        columns = [resample(own_s, traces["gold"][:, None], time_s) for own_s, traces in standards]
-        merged = replace(merged, merged=np.hstack(columns))
-    return merged
+            tables[path] = (_read_gold if path in gold else _read_raters)(path, options)
+    if not tables or len(tables) < len(individual) + len(gold) or 1 in (len(individual), len(gold)):
+        return None  # Whatever is missing or unreadable has been noted.
+    time_s = max((own_s for own_s, _ in tables.values()), key=lambda own_s: own_s[-1])
+    for path, (own_s, _) in tables.items():
+        if own_s[-1] < time_s[-1] - 1:
+            faults.add(f"{path}: ends at {own_s[-1]:g} s, and the other ratings at {time_s[-1]:g}")
+
+    def stacked(paths: Sequence[Path], names: Sequence[str]) -> Array:
+        traces = np.full((len(time_s), len(names), 2), np.nan)
+        for axis, path in enumerate(paths):
+            own_s, own = tables[path]
+            columns = [names.index(name) for name in own]
+            traces[:, columns, axis] = resample(own_s, np.column_stack([*own.values()]), time_s)
+        return traces
+
+    raters = tuple(dict.fromkeys(name for path in individual for name in tables[path][1]))
+    if gold:
+        return Ratings(time_s, raters, stacked(individual, raters), stacked(gold, ["gold"])[:, 0])
+    return Ratings.of(time_s, raters, stacked(individual, raters))
 
 
-def _read_raters(path: Path, options: Namespace) -> tuple[Array, dict[str, Array]]:
+def _read_raters(path: Path, options: Namespace) -> Traces:
     table = Table(path, options)
     clock = table.clock()
     raters = [i for i, name in enumerate(table.names) if name and i != clock]
+    raters = [i for i in raters if _RATER.fullmatch(table.names[i])] or raters
     if not raters:
         raise ValueError("has no rater's column")
-    rows = table.numbers([clock, *raters])
+    rows = table.numbers([clock, *raters], some_may_be_empty=True)
     names = [table.names[i].upper() for i in raters]
     if len(set(names)) < len(names):
         raise ValueError("names a rater twice")
     return check_times(rows[:, 0]), dict(zip(names, scaled(rows[:, 1:]).T, strict=True))
 
 
-def _read_gold(path: Path, options: Namespace) -> tuple[Array, dict[str, Array]]:
+def _read_gold(path: Path, options: Namespace) -> Traces:
     """An ARFF file whose rows are a name, a time and a value."""
     text = Text(path, options)
     starts = [n for n, line in enumerate(text.head, 1) if line.strip().lower() == "@data"]

@@ -1,5 +1,6 @@
 """A corpus's tables, by column name."""
 
+import re
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,12 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from affect_core.types import Array
-from affect_lab.signals.channel import listed, words
-from affect_lab.signals.layout import find_layout, is_time
+from affect_lab.corpora.records import key
+from affect_lab.signals.channel import listed
+from affect_lab.signals.layout import find_layout, is_time, split_cells
 from affect_lab.signals.options import TIME_UNITS
 from affect_lab.signals.table import unit_in
 from affect_lab.signals.text import Text
 from affect_perception.body.units import symbol
+
+SAMPLE_LINES = 50
+_FRACTION = re.compile(r"-?(?:0([.,])\d+|\d+([.,])(?:\d{1,2}|\d{4,}))")
 
 
 class Table:
@@ -22,11 +27,20 @@ class Table:
         self.text = Text(path, options)
         self.layout = find_layout(self.text.head, options.decimal)
         self.names = self.layout.names
+        if not options.decimal and (mark := self._decimal_mark()):
+            self.text = Text(path, Namespace(**vars(options) | {"decimal": mark}))
+
+    def _decimal_mark(self) -> str | None:
+        """One column can settle it for all: beside 5.25, 249,900 is no fraction."""
+        lines = self.text.head[self.layout.skip :][:SAMPLE_LINES]
+        cells = {cell for line in lines for cell in split_cells(line, self.layout.separator)}
+        marks = {found[1] or found[2] for cell in cells if (found := _FRACTION.fullmatch(cell))}
+        return {".": "point", ",": "comma"}[marks.pop()] if len(marks) == 1 else None
 
     def index(self, name: str) -> int | None:
         """Where a column is, whatever its case and spacing, and with or without a unit."""
-        bare = [words(each.partition("(")[0].partition("[")[0]) for each in self.names]
-        found = [i for i, each in enumerate(bare) if each == words(name)]
+        bare = [key(each.partition("(")[0].partition("[")[0]) for each in self.names]
+        found = [i for i, each in enumerate(bare) if each == key(name)]
         if len(found) > 1:
             raise ValueError(f"has {len(found)} columns called {name!r}")
         return found[0] if found else None
@@ -48,14 +62,15 @@ class Table:
         unit = symbol(self.layout.units[column] or unit_in(self.names[column]))
         return (TIME_UNITS | {"min": 60.0, "minutes": 60.0}).get(unit, 1.0)
 
-    def numbers(self, columns: Sequence[int]) -> Array:
+    def numbers(self, columns: Sequence[int], *, some_may_be_empty: bool = False) -> Array:
         """Those columns, (n, len(columns)), with NaN for empty cells and without empty rows."""
         cells = self.text.columns(self.layout.separator, self.layout.skip, set(columns))
         table = np.column_stack([self.text.numbers(cells[i], self.names[i]) for i in columns])
         if np.isinf(table).any():
             raise ValueError("holds an infinite number")
-        if np.isnan(table).all():
-            raise ValueError("has no rows of numbers")
+        empty = np.isnan(table).all(0)
+        if empty.all() or (empty.any() and not some_may_be_empty):
+            raise ValueError(f"the column {self.names[columns[empty.argmax()]]!r} is empty")
         return table[~np.isnan(table).all(1)]
 
 

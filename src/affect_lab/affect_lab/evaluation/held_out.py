@@ -9,7 +9,6 @@ import numpy as np
 from tqdm import tqdm
 
 from affect_core.observer import Observer
-from affect_core.types import Array
 from affect_lab.corpora import Session
 from affect_lab.evaluation.baselines import Ridge, step_times
 from affect_lab.evaluation.traces import Trace
@@ -19,6 +18,7 @@ from affect_lab.learning.running import observe
 from affect_lab.workers import map_in_order, use_one_thread
 
 FOLDS = 4
+NOTABLE_SHARE = 0.05
 GIVEN, TRAINED, RIDGE, CONSTANT = "given model", "deep GP", "ridge", "training mean"
 SETTINGS = (("face",), ("face", "rr", "eda"), ("rr",), ("eda",), ("rr", "eda"))
 
@@ -60,6 +60,13 @@ def compare(
     held = [each for fold in folds for each in fold.held]
     reasons = (_unfit(given, each, names) for names in settings for each in held)
     remarks += [f"The given model {why}." for why in dict.fromkeys(reasons) if why]
+    for how in (GIVEN, TRAINED):
+        refused = [each.refused for each in traces.get(_name(["face"], how), ())]
+        if refused and np.mean(refused) > NOTABLE_SHARE:
+            remarks.append(
+                f"The {how} left out {np.mean(refused):.0%} of the faces as unlike all that it "
+                "learnt from, and predicted through them."
+            )
     if not traces:
         raise ValueError(f"nothing can be scored. {' '.join(remarks)}")
     order = [_name(n, how) for n in settings for how in (GIVEN, TRAINED, RIDGE, CONSTANT)]
@@ -139,20 +146,19 @@ def _score(
                 continue
             time_s = step_times(session, names)
             base = Trace(session.id, time_s, session.labels(time_s, lag), np.empty(0))
-            guesses: dict[str, tuple[Array, Array | None]] = {}
             observers = {} if _unfit(given, session, names) else {GIVEN: given}
             if trained and trained.branches.keys() & names:
                 observers[TRAINED] = trained
             for how, observer in observers.items():
                 course = observe(observer, session, names, preset)
-                guesses[how] = course.means, course.bands
+                seen = np.isfinite(session.features("face")[1]).all(1).sum() * ("face" in names)
+                refused = 1 - course.face.sum() / seen if seen else 0.0
+                trace = replace(base, means=course.means, bands=course.bands, refused=refused)
+                found.append((_name(names, how), trace))
             if ridge:
-                guesses[RIDGE] = ridge.predict(session), None
-                guesses[CONSTANT] = np.tile(ridge.centre, (len(time_s), 1)), None
-            found += [
-                (_name(names, how), replace(base, means=means, bands=bands))
-                for how, (means, bands) in guesses.items()
-            ]
+                constant = np.tile(ridge.centre, (len(time_s), 1))
+                found.append((_name(names, RIDGE), replace(base, means=ridge.predict(session))))
+                found.append((_name(names, CONSTANT), replace(base, means=constant)))
     return lags_s[settings[0][0]], found
 
 

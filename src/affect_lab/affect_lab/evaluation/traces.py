@@ -23,13 +23,17 @@ CONVENTIONS = (
 
 @dataclass(frozen=True)
 class Trace:
-    """One method on one recording. `labels` are shifted by the lag, and NaN where unrated."""
+    """One method on one recording. `labels` are shifted by the lag, and NaN where unrated.
+
+    `refused` is the share of the faces seen that the observer found too strange to use.
+    """
 
     recording: str
     time_s: Array
     labels: Array
     means: Array
     bands: Array | None = None
+    refused: float = 0.0
 
     @property
     def rated(self) -> NDArray[np.bool_]:
