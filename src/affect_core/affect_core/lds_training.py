@@ -4,7 +4,7 @@ Columns of W = [A B] and of C have ARD precisions, so states and inputs that do 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.linalg import solveh_banded
@@ -24,6 +24,7 @@ class Expectations:
     weights_squared: Array
     weighted_emission: Array
     emission_squared: Array
+    chains: dict[int, tuple[Array, Array]] = field(default_factory=dict)  # Shared, by length.
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ def smooth(expected: Expectations, windows: Array, inputs: Array) -> Smoothed:
     means = solveh_banded(bands, pull.ravel(), lower=True).reshape(-1, k)
 
     short = min(steps, SHORT_CHAIN)
-    own, across = _chain_covariances(diagonal_blocks(short), A)
+    if short not in expected.chains:
+        expected.chains[short] = _chain_covariances(diagonal_blocks(short), A)
+    own, across = expected.chains[short]
     middle, repeats = short // 2, steps - short
     inner = own[1:-1].sum(0) + repeats * own[middle]
     return Smoothed(
