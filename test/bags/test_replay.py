@@ -15,7 +15,7 @@ from affect_lab.bags.playback import Playback, in_form
 from affect_lab.bags.reader import Bag
 from affect_lab.cli import main
 from affect_lab.pipeline import Pipeline
-from affect_perception.body.sensing import BodySensing
+from affect_perception.body.sensing import EDA_SLOW, BodySensing
 from affect_perception.image_messages import decode
 from bags.making import EPOCH_S, body_messages, compressed, raw, write_bag
 from commands import affect
@@ -51,6 +51,13 @@ def played(path, start_s, end_s):
         return [(playback.roles[m.topic], m) for m in playback.messages(playback.start_ns)]
 
 
+def sensed(body):
+    """In the first second either lead may be absent, or settling, by which one arrives first."""
+    if not (body.rr and len(body.rr.wavelets) and body.eda and len(body.eda.slow)):
+        return [np.nan] * (14 + len(EDA_SLOW))
+    return [*body.rr.wavelets, *body.eda.slow]
+
+
 def afresh(messages):
     """The affect at each frame and the body at each second, from new stages in this process."""
     pipeline, sensing, affects, bodies = Pipeline(), BodySensing(), [], []
@@ -61,14 +68,14 @@ def afresh(messages):
         else:
             for end_s, body in windows_after(sensing, role, message):
                 pipeline.core.add_body(end_s, body)
-                bodies.append([end_s - EPOCH_S, *body.rr.wavelets, *body.eda.slow])
+                bodies.append([end_s - EPOCH_S, *sensed(body)])
     return np.array(affects), np.array(bodies)
 
 
 def numbers(affects, bodies):
     return (
         np.array([[offset(each), each.valence, each.arousal] for each in affects]),
-        np.array([[offset(each), *each.rr.wavelets, *each.eda.slow] for each in bodies]),
+        np.array([[offset(each), *sensed(each)] for each in bodies]),
     )
 
 

@@ -24,7 +24,7 @@ NANOSECONDS = 10**9
 def typestore() -> Typestore:
     """Jazzy's types and ours. A bag's own definitions are not needed, and Humble stores none."""
     store = get_typestore(Stores.ROS2_JAZZY)
-    types = {}
+    types: dict[str, Any] = {}
     for file in Path(__file__).with_name("msg").glob("*.msg"):  # A link to affect_msgs' own.
         types |= get_types_from_msg(file.read_text("utf-8"), f"affect_msgs/msg/{file.stem}")
     store.register(types)

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 def choose(bag: Bag, wanted: Wanted) -> dict[str, str]:
     """The role of each topic to read: "image", "ecg" or "eda". Refuses to guess among several."""
-    roles = {}
+    roles: dict[str, str] = {}
     for role in ("image", "ecg", "eda"):
         kinds = (RAW_IMAGE, COMPRESSED_IMAGE) if role == "image" else (SAMPLES,)
         fitting = sorted(topic for topic, kind in bag.kinds.items() if kind in kinds)
