@@ -50,3 +50,12 @@ def test_the_precision_inverts_the_kernel_of_independent_recordings():
 def test_too_few_ratings_are_refused():
     with pytest.raises(ValueError, match="only 5 estimates"):
         ou_map.fit([(np.arange(5.0), np.zeros((5, 2)), np.zeros((5, 2)))])
+
+
+def test_jitter_in_the_latent_course_does_not_collapse_the_gain():
+    rng = np.random.default_rng(1)
+    time_s = np.arange(3000.0)
+    ratings = 0.5 * np.sin(time_s[:, None] / [40, 57])
+    latent = ratings + rng.normal(0, 0.1, ratings.shape)
+
+    assert_allclose(ou_map.fit([(time_s, latent, ratings)]).gain, np.eye(2), atol=0.1)

@@ -12,7 +12,7 @@ import numpy as np
 from affect_core.motor import ACCELERATION, MEASUREMENT_VARIANCE, MotorState
 from affect_core.types import Array
 
-ROUNDS, MOST_FRAMES, PIECE = 50, 2000, 50
+ROUNDS, MOST_FRAMES, PIECE = 16, 2000, 50
 _IGNORED = 1e12  # The variance of a missing value.
 _FLOOR = 1e-10
 
@@ -98,7 +98,7 @@ def smooth(time_s: Array, measured: Array, noise: Noise, top_down: Array | None 
     return Passes(filtered, Course(mean, covariance), (unit_precision * squares).sum((-1, -2)) / 2)
 
 
-def fit(recordings: Sequence[tuple[Array, Array]], seed: int = 0, rounds: int = ROUNDS) -> Noise:
+def fit(recordings: Sequence[tuple[Array, Array]], seed: int = 0) -> Noise:
     """Each action's q and σ²_bu by EM, from recordings of times (n,) and actions (n, actions).
 
     The top-down term is off, since it is no independent measurement. Plain EM takes hundreds of
@@ -115,12 +115,12 @@ def fit(recordings: Sequence[tuple[Array, Array]], seed: int = 0, rounds: int = 
         return np.log(np.maximum(learnt, _FLOOR))
 
     logs = np.log(np.outer([ACCELERATION, MEASUREMENT_VARIANCE], np.ones(measured.shape[-1])))
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
         first = step(logs) - logs
         bend = step(logs + first) - logs - 2 * first
         stride = (np.hypot(*first) / np.hypot(*bend).clip(1e-12)).clip(1, 8)
         last, logs = logs, step(logs + (2 * stride * first + stride**2 * bend).clip(-2, 2))
-        if abs(logs - last).max() < 1e-3:
+        if abs(logs - last).max() < 3e-3:
             break
     return Noise(*np.exp(logs))
 

@@ -63,20 +63,24 @@ def joined_steps(times_s: Sequence[Array]) -> Array:
 
 
 def fit(recordings: Sequence[tuple[Array, Array, Array]]) -> OUMap:
-    """Maximum likelihood from recordings of times (n,), ê (n, 2) and ratings (n, 2), with NaN."""
+    """Learn from recordings of times (n,), ê (n, 2) and ratings (n, 2), which may hold NaN.
+
+    c and G come from least squares, and the residual's law from its likelihood. One likelihood for
+    both would judge G by second-to-second changes, where ê is mostly noise, and shrink it to 0.
+    """
     tables = [np.column_stack(each) for each in recordings]
     tables = [table[np.isfinite(table).all(1)] for table in tables]
     if (count := sum(map(len, tables))) < FEWEST_ROWS:
         raise ValueError(f"only {count} estimates have a rating; the OU map needs {FEWEST_ROWS}")
     steps_s, rows = joined_steps([table[:, 0] for table in tables]), np.vstack(tables)
-    design = np.column_stack([np.ones(count), rows[:, 1:3]])
-    axes = np.array([_fit_axis(steps_s, design, ratings) for ratings in rows[:, 3:].T])
-    return OUMap(axes[:, 0], axes[:, 1:3], *axes[:, 3:].T)
+    design, ratings = np.column_stack([np.ones(count), rows[:, 1:3]]), rows[:, 3:]
+    weights = np.linalg.lstsq(design, ratings)[0]
+    laws = [_fit_residual(steps_s, each) for each in (ratings - design @ weights).T]
+    return OUMap(weights[0], weights[1:].T, *np.transpose(laws))
 
 
-def _fit_axis(steps_s: Array, design: Array, ratings: Array) -> Array:
-    """c, the row of G, τ and the two variances. All but τ and their ratio have closed forms."""
-    columns = np.column_stack([design, ratings])
+def _fit_residual(steps_s: Array, residual: Array) -> Array:
+    """τ and the two variances. Given τ and their ratio λ, their size has a closed form."""
 
     def profile(logs: Array) -> tuple[float, Array]:
         time_constant_s, ratio = np.exp(logs)
@@ -84,11 +88,10 @@ def _fit_axis(steps_s: Array, design: Array, ratings: Array) -> Array:
         # (K + λI)⁻¹ = (I + λK⁻¹)⁻¹ K⁻¹
         bands = [1 + ratio * precision.diagonal(), np.append(ratio * precision.diagonal(1), 0)]
         root = cholesky_banded(bands, lower=True)
-        gram = columns.T @ cho_solve_banded((root, True), precision @ columns)
-        weights = np.linalg.lstsq(gram[:-1, :-1], gram[:-1, -1])[0]
-        variance = max((gram[-1, -1] - gram[-1, :-1] @ weights) / len(ratings), 1e-12)
-        cost = np.log(variance) + (log_determinant + 2 * np.log(root[0]).sum()) / len(ratings)
-        return cost, np.array([*weights, time_constant_s, variance, ratio * variance])
+        solved = cho_solve_banded((root, True), precision @ residual)
+        variance = max(residual @ solved / len(residual), 1e-12)
+        cost = np.log(variance) + (log_determinant + 2 * np.log(root[0]).sum()) / len(residual)
+        return cost, np.array([time_constant_s, variance, ratio * variance])
 
     start = np.log([10.0, 0.1])
     best = minimize(lambda logs: profile(logs)[0], start, method="L-BFGS-B", bounds=_LIMITS)

@@ -1,0 +1,1 @@
+"""The papers' experiments. Each has a `run` that returns the parts of its report."""
