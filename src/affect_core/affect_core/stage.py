@@ -45,7 +45,7 @@ class CoreAffect:
         self._observer, self._seed = observer, seed
         self._printed = (preset or observer.preset) == "paper"
         self._motor = _UNKNOWN_MOTION
-        self.top_down = np.nan * _NO_ACTIONS, np.nan * _NO_ACTIONS
+        self.top_down: tuple[Array, Array] = np.nan * _NO_ACTIONS, np.nan * _NO_ACTIONS
         self._waiting: deque[tuple[float, Body]] = deque(maxlen=64)
         self.reset()
 
@@ -95,9 +95,10 @@ class CoreAffect:
         if face and face.track != self._track:
             self._meet(face.track)
         elapsed_s = time_s - self._time_s if self._time_s > -math.inf else 0.0
+        new_seconds = math.floor(time_s) - math.floor(self._time_s) if elapsed_s else 0
         self._time_s = time_s
 
-        self._simulate(elapsed_s)
+        self._simulate(elapsed_s, new_seconds)
         predicted = self._predict_face(elapsed_s)
         likelihoods = self._likelihoods(face, body)
         for name, likelihood in likelihoods.items():
@@ -118,17 +119,19 @@ class CoreAffect:
         if self._observer.face:
             self._evidence["face"] = Evidence(self._observer.face, FACE_AVERAGING_S)
 
-    def _simulate(self, elapsed_s: float) -> None:
+    def _simulate(self, elapsed_s: float, new_seconds: int) -> None:
         """The as-if loop: affect, then each action state, as they should be by now.
 
         The prediction is exact for any interval, so one pass stands for any number of sub-steps.
+        The body's action states move only on its own clock of whole seconds.
         """
         if elapsed_s:
             for each in self._evidence.values():
                 each.predict(elapsed_s)
             belief = self._belief()
-            for each in self._evidence.values():
-                each.imagine(belief, elapsed_s)
+            for name, each in self._evidence.items():
+                if step_s := elapsed_s if name == "face" else new_seconds:
+                    each.imagine(belief, step_s)
 
     def _predict_face(self, elapsed_s: float) -> Array:
         """Extrapolate the face's motion, and pull it towards the face that affect implies."""
