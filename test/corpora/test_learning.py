@@ -121,6 +121,14 @@ def test_an_adapted_observer_still_sees_a_smile_and_refuses_it_as_rest(shared, t
     assert "record it relaxed" in capsys.readouterr().err
 
 
+def test_two_corpora_teach_the_face_and_the_body(release, shared, tmp_path, capsys):
+    assert run("train", release, shared / "faces/crema-d", "--out", tmp_path / "m.npz") == 0
+    notes = model_file.load(tmp_path / "m.npz").notes
+    assert (notes["face"]["corpus"], notes["eda"]["corpus"]) == ("CREMA-D", "RECOLA 2013")
+    assert run("train", release, release, "--out", tmp_path / "n.npz") == 1
+    assert "one of faces and one of body signals" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -8,7 +8,7 @@ from pathlib import Path
 from affect_core import model_file
 from affect_core.observer import Observer
 from affect_lab.analysis import VIDEOS
-from affect_lab.corpora import Recording, ferplus, measure, open_corpus
+from affect_lab.corpora import Corpus, Recording, ferplus, measure, open_corpus
 from affect_lab.corpora.layouts import FERPLUS
 from affect_lab.learning.adapting import adapt, check_one_person
 from affect_lab.learning.observer import train
@@ -43,8 +43,8 @@ def run(args: argparse.Namespace) -> int:
 def _learn(args: argparse.Namespace) -> Observer:
     corpora = [open_corpus(path, args) for path in args.corpora]
     stills = [each.path for each in corpora if each.name == FERPLUS]
-    if len({each.name for each in corpora}) < len(corpora):
-        raise ValueError("give at most one corpus of faces and one of body signals")
+    if len(corpora) > 1:
+        corpora = _one_for_each(corpora)
     for corpus in corpora:
         if corpus.recordings and not any(each.ratings for each in corpus.recordings):
             raise ValueError(f"{corpus.path}: has no ratings to learn from")
@@ -53,6 +53,15 @@ def _learn(args: argparse.Namespace) -> Observer:
     sessions = measure(recordings, args.openface)
     use_one_thread()
     return train(sessions, args.preset or "default", lag_s=args.lag, pictures=pictures)
+
+
+def _one_for_each(corpora: Sequence[Corpus]) -> list[Corpus]:
+    """The corpus with body signals gives only those, and the other gives the faces."""
+    bodily = [each for each in corpora if any(r.signal_files for r in each.recordings)]
+    if (len(corpora), len(bodily)) != (2, 1):
+        raise ValueError("give one corpus, or one of faces and one of body signals")
+    faceless = tuple(replace(each, video=None, openface=None) for each in bodily[0].recordings)
+    return [replace(each, recordings=faceless) if each is bodily[0] else each for each in corpora]
 
 
 def _adapt(args: argparse.Namespace) -> Observer:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from affect_lab.corpora.recording import Ratings
 
 WAVELETS = 14
 SHAPE = 14
+_NOTHING = np.empty(0), np.empty((0, 0))
 _NO_LANDMARKS = np.empty((0, 3), np.float32)
 
 
@@ -76,16 +78,20 @@ class Session:
 
         A body's row holds `WAVELETS` coefficients, then the slow features; NaN if it is unusable.
         """
-        nothing = np.empty(0), np.empty((0, 0))
         if branch == "face":
-            return (self.faces.time_s, self.faces.features) if self.faces else nothing
+            return (self.faces.time_s, self.faces.features) if self.faces else _NOTHING
+        return self._body_features[branch]
+
+    @cached_property
+    def _body_features(self) -> dict[str, tuple[Array, Array]]:
+        return {branch: self._rows(branch) for branch in ("rr", "eda")}
+
+    def _rows(self, branch: str) -> tuple[Array, Array]:
         channels = [getattr(body, branch) for _, body in self.bodies]
         if not (some := next(filter(None, channels), None)):
-            return nothing
-        rows = np.full((len(channels), WAVELETS + len(some.slow)), np.nan)
-        for row, channel in zip(rows, channels, strict=True):
-            if channel:
-                row[:WAVELETS], row[WAVELETS:] = channel.wavelets, channel.slow
+            return _NOTHING
+        missing = np.full(WAVELETS + len(some.slow), np.nan)
+        rows = np.array([np.append(c.wavelets, c.slow) if c else missing for c in channels])
         return np.array([time_s for time_s, _ in self.bodies], float), rows
 
     def has(self, branch: str) -> bool:

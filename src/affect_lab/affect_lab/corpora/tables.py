@@ -70,7 +70,7 @@ class Table:
             raise ValueError("holds an infinite number")
         empty = np.isnan(table).all(0)
         if empty.all() or (empty.any() and not some_may_be_empty):
-            raise ValueError(f"the column {self.names[columns[empty.argmax()]]!r} is empty")
+            raise ValueError(f"the column {self.names[columns[int(empty.argmax())]]!r} is empty")
         return table[~np.isnan(table).all(1)]
 
 

@@ -56,7 +56,8 @@ def compare(
         lags_s.append(f"{lag:g}")
         for method, trace in found:
             traces[method].append(trace)
-    remarks.append(f"Ratings are scored {', '.join(lags_s)} s late, fold by fold.")
+    by_fold = ", fold by fold" if len(folds) > 1 else ""
+    remarks.append(f"Ratings are scored {', '.join(lags_s)} s late{by_fold}.")
     held = [each for fold in folds for each in fold.held]
     reasons = (_unfit(given, each, names) for names in settings for each in held)
     remarks += [f"The given model {why}." for why in dict.fromkeys(reasons) if why]
