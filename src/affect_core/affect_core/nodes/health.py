@@ -32,7 +32,8 @@ class Watched:
         problem: Callable[[], str] = str,
     ) -> None:
         self._node, self._handle, self._advice, self._problem = node, handle, advice, problem
-        self._topic = subscribe(node, kind, topic, self._on_message).topic_name
+        self._subscription = subscribe(node, kind, topic, self._on_message)
+        self._topic = self._subscription.topic_name
         self._diagnostics = publisher(node, DiagnosticArray, "/diagnostics")
         self._heard_s = self._reported_s = time.monotonic()
         self._latencies_s: list[float] = []
@@ -73,6 +74,7 @@ class Watched:
             "rate_hz": f"{len(self._latencies_s) / max(now_s - self._reported_s, 1e-3):.1f}",
             "worst_latency_ms": f"{1e3 * max(self._latencies_s, default=0):.1f}",
             "dropped": str(self._dropped),
+            "publishers": str(self._subscription.get_publisher_count()),
         }
         status = DiagnosticStatus(
             level=DiagnosticStatus.ERROR if self._fault else level,

@@ -28,6 +28,7 @@ from affect_perception.body.sensing import BodySensing
 
 TICK_S = 0.05  # Between frames, /clock moves this often.
 ANSWER_S, HASTY_ANSWER_S = 5.0, 0.5
+SETTLE_S = 0.5  # A writer may find its reader a little after the reader has found it.
 LONGEST_S = 1e7
 
 
@@ -92,6 +93,7 @@ class PlayerNode(Node):
             late = ", ".join(sorted(self._absent)) or "a reset service"
             raise TimeoutError(f"the graph did not start: {late} is not ready")
         self.destroy_subscription(self._diagnostics)
+        self._wait(lambda: False, SETTLE_S)
         self._jump_ns = self._playback.start_ns if self._jump_ns is None else self._jump_ns
         while self._jump_ns is not None:
             from_ns, self._jump_ns = self._jump_ns, None
@@ -154,9 +156,10 @@ class PlayerNode(Node):
 
     def _on_diagnostics(self, report: Any) -> None:
         for status in report.status:
-            ready = True
+            # A message is lost if it is sent before its reader has found the node upstream.
+            ready = ("publishers", "0") not in ((each.key, each.value) for each in status.values)
             if status.name == "mimicry":  # It must have reached the robot. The silence is ours.
-                ready = status.level == DiagnosticStatus.OK or status.message.startswith(SILENCE)
+                ready &= status.level == DiagnosticStatus.OK or status.message.startswith(SILENCE)
             elif status.name == "recorder":
                 ready = self._graph <= {each.value for each in status.values}
             if ready:
