@@ -114,7 +114,7 @@ def fit(recordings: Sequence[tuple[Array, Array]], seed: int = 0) -> Noise:
         learnt = passes.disturbance.mean((0, 1), where=within), errors.mean((0, 1), where=seen)
         return np.log(np.maximum(learnt, _FLOOR))
 
-    logs = np.log(np.outer([ACCELERATION, MEASUREMENT_VARIANCE], np.ones(measured.shape[-1])))
+    logs: Array = np.log([[ACCELERATION], [MEASUREMENT_VARIANCE]]).repeat(measured.shape[-1], 1)
     for _ in range(ROUNDS):
         first = step(logs) - logs
         bend = step(logs + first) - logs - 2 * first

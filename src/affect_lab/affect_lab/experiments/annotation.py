@@ -44,7 +44,8 @@ def run(setup: Setup) -> list[Part]:
     setup = setup.of({each.person for each in setup.sessions if any(map(each.has, branches))})
     if not (turns := setup.turns):
         raise ValueError("annotation needs two rated people, so that one can be held out")
-    tally, maps, courses = Tally("ratings", ("estimate", "axis"), PAPER, setup.seed), [], {}
+    tally, maps = Tally("ratings", ("estimate", "axis"), PAPER, setup.seed), []
+    courses: dict[str, Comparison] = {}
     jobs = list(zip(turns, [*turns[1:], turns[0]], strict=True))
     for found, mapping, kept in in_parallel(partial(_turn, setup, branches), jobs, "Observing"):
         tally.add(found)

@@ -126,9 +126,10 @@ def action_spaces(title: str, spaces: Mapping[str, ActionSpace]) -> Figure:
         walked = space.paths[0]
         axes.plot(*walked.T, color=ORANGE, lw=2, label="this clip, with the faces below")
         for j, point in enumerate(walked[np.linspace(0, len(walked) - 1, count).astype(int)]):
+            x, y = point
             circle = {"boxstyle": "circle,pad=0.15", "color": ORANGE}
             axes.text(
-                *point, str(j + 1), color="white", size=8, ha="center", va="center", bbox=circle
+                x, y, str(j + 1), color="white", size=8, ha="center", va="center", bbox=circle
             )
             below = figure.add_subplot(row[j])
             show_face(below, space.actions[space.plane.nearest(point)])

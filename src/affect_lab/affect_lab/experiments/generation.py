@@ -1,7 +1,7 @@
 """Experiment I: generate actions, RR and EDA from a session's ratings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import stats
@@ -16,12 +16,13 @@ from affect_lab.experiments import figures
 from affect_lab.experiments.baselines import fit_baselines
 from affect_lab.experiments.figures import Comparison
 from affect_lab.experiments.parts import Part, in_parallel
-from affect_lab.experiments.sessions import NAMES, Setup, body_values, lag_s
+from affect_lab.experiments.sessions import NAMES, Setup, body_values, lag_s, only
 from affect_lab.experiments.tally import (
     CONSTANT,
     HELD_OUT,
     IN_SAMPLE,
     RIDGE,
+    Key,
     Score,
     Tally,
     agreement,
@@ -36,7 +37,7 @@ SAMPLES, LONGEST_S, FACE_ROWS_A_SECOND = 10, 300, 5
 UNITS = (2, 4, 5, 7, 9, 10, 15, 20, 23, 26, 45)
 PRINTED = [i for i, name in enumerate(ACTIONS) if int(name[2:4]) in UNITS]
 FACE, Z_MSE = "the paper's 11 actions", "MSE of z-scores"
-PAPER = {
+PAPER: dict[Key, float] = {
     ("EDA", "r"): 0.8829,
     ("EDA", Z_MSE): 0.2341,
     ("RR", "r"): 0.8618,
@@ -45,7 +46,9 @@ PAPER = {
     (FACE, Z_MSE): 1.1011,
 }
 _PRINTED_R = (0.43, 0.24, 0.23, 0.07, 0.34, 0.38, 0.17, 0.24, 0.49, 0.87, 0.63)
-PAPER_ACTIONS = {(ACTIONS[i], "r"): r for i, r in zip(PRINTED, _PRINTED_R, strict=True)}
+PAPER_ACTIONS: dict[Key, float] = {
+    (ACTIONS[i], "r"): r for i, r in zip(PRINTED, _PRINTED_R, strict=True)
+}
 _REACH = stats.t.ppf(0.975, SAMPLES - 1) * (1 + 1 / SAMPLES) ** 0.5  # Of a band for a new draw.
 
 
@@ -74,12 +77,12 @@ def run(setup: Setup) -> list[Part]:
         drawn[job.column] |= kept
     parts: list[Part] = [
         f"Up to {LONGEST_S} rated seconds of each session go down through the model {SAMPLES} "
-        "times, and the mean of the samples is scored. In-sample is the paper's setting: a model of "
+        "times, and the samples' mean is scored. In-sample is the paper's setting: a model of "
         "that one person. The ridge maps the two ratings straight to the signal. RR and phasic EDA "
-        "are compared once a second, in standard deviations of the person; actions run from 0 to 1.",
+        "are compared once a second, in the person's standard deviations. Actions run 0 to 1.",
         signals,
         "The paper's eleven correlations of actions average 0.372, though it prints their mean as "
-        "0.4419. Its errors fit z-scored series, for which MSE = 2 (1 − r) and a constant scores 1.",
+        "0.4419. Its errors fit z-scored series, where MSE = 2 (1 − r) and a constant scores 1.",
     ]
     for column, title in ((IN_SAMPLE, "their own model"), (HELD_OUT, "a model of other people")):
         if drawn[column]:
@@ -90,9 +93,10 @@ def run(setup: Setup) -> list[Part]:
 
 
 def _work(job: Job) -> tuple[list[Score], dict[str, Comparison]]:
-    observer, found, kept = job.teachers.train_if_possible(), [], {}
-    if not observer:
+    if not (observer := job.teachers.train_if_possible()):
         return [], {}
+    found: list[Score] = []
+    kept = {}
     for name in (name for name in NAMES if name in observer.branches):
         late_s, baselines = lag_s(observer, name), {}
         if job.column == HELD_OUT:
@@ -134,8 +138,9 @@ def _sample(
 ) -> tuple[Array, Array]:
     """The mean of the samples, and the half-width of their 95% band."""
     branch = observer.branches[name]
-    alone = replace(observer, **dict.fromkeys(NAMES.keys() - {name}))
+    alone = only(observer, [name])
     draws = [generate(alone, time_s, ratings.clip(-1, 1), seed) for seed in seeds]
+    noise: Array
     if isinstance(branch, BodyBranch):
         values = np.array([[[_last_value(second)] for _, second in each.body] for each in draws])
         samples, noise = (values - branch.level) / max(branch.spread, 1e-9), np.zeros(1)

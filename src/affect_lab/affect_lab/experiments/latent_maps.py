@@ -52,7 +52,7 @@ def run(setup: Setup) -> list[Part]:
         Heading("What the observer learns from"),
         map_figures.inputs(f"The start of {fullest.id} (the paper's Fig. 1)", fullest),
         Heading("From affect down to a face and a body"),
-        f"One observer learns from everyone. Three paths lead {REACH_SD:g} standard deviations from "
+        f"One observer learns from all. Three paths lead {REACH_SD:g} standard deviations from "
         "the mean rating. Brighter is more probable, and a path in an action space is its mean.",
         map_figures.latent_spaces("Paths through the spaces (the paper's Fig. 5)", observer, paths),
         *(
@@ -66,7 +66,7 @@ def run(setup: Setup) -> list[Part]:
             else []
         ),
         Heading("ARD weights"),
-        "A weight is 1 / ℓ². The larger it is, the faster a layer's output changes along that input.",
+        "A weight is 1 / ℓ². The larger it is, the faster a layer's output follows that input.",
         map_figures.ard_weights("ARD weights of both layers", weights),
         Parameters("ard-weights", weights),
         Heading("What each space holds of affect"),

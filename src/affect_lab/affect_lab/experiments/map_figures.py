@@ -43,9 +43,10 @@ def inputs(title: str, session: Session) -> Figure:
     if session.has("face"):
         seen = np.isfinite(features).all(1)
         moments_s = start_s + (np.arange(SHOWN_FACES) + 0.5) / SHOWN_FACES * (end_s - start_s)
-        for at_s, cell in zip(moments_s, grid[1].subgridspec(1, SHOWN_FACES), strict=False):
+        cells = grid[1].subgridspec(1, SHOWN_FACES)
+        for i, at_s in enumerate(moments_s):
             nearest = abs(face_s[seen] - at_s).argmin()
-            show_face(figure.add_subplot(cell), features[seen][nearest, : len(ACTIONS)])
+            show_face(figure.add_subplot(cells[i]), features[seen][nearest, : len(ACTIONS)])
     for row, name in enumerate(bodies, rows - len(bodies)):
         axes = figure.add_subplot(grid[row], sharex=top, ylabel=MEASURED[name])
         body_s = session.features(name)[0]

@@ -48,7 +48,7 @@ def run(clips: Sequence[Clip], observer: Observer, seed: int) -> list[Part]:
     filters = Tally("filters", ("hidden", "scheme"), {}, seed)
     filters.add(_score_filters(clips, observer, noise, turns))
 
-    others = [i for i in np.random.default_rng(seed).permutation(len(clips)) if i != happy]
+    others = [int(i) for i in np.random.default_rng(seed).permutation(len(clips)) if i != happy]
     chosen = [whole[i] for i in (happy, *others)][:MOST_PIECES]
     found = list(
         in_parallel(partial(_learn_spaces, chosen, noise, turns, seed), SCHEMES, "Learning")
@@ -71,8 +71,8 @@ def run(clips: Sequence[Clip], observer: Observer, seed: int) -> list[Part]:
             clips[disgusted].time_s[rows],
             {scheme: estimates[scheme][rows] for scheme in SCHEMES},
         ),
-        "Frames are hidden from every scheme, and the raw fit of those frames is the truth. The raw "
-        "scheme holds its last value. The ridge goes by the last two frames seen. Only the smoother "
+        "Frames are hidden from every scheme, and the raw fit of those frames is the truth. The "
+        "raw scheme holds its last value; the ridge uses the last two frames. Only the smoother "
         "sees later frames, so it cannot run live. r and CCC are means over the actions. The "
         "top-down term comes from a fixed observer, so what is held out is EM's learning.",
         filters,

@@ -1,7 +1,6 @@
 """Experiment II: each person's model observes the faces that all the other models generate."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,7 +13,7 @@ from affect_lab.evaluation.scores import AXES
 from affect_lab.experiments import figures, synthetic
 from affect_lab.experiments.baselines import fit_baselines
 from affect_lab.experiments.parts import Part, in_parallel
-from affect_lab.experiments.sessions import Setup, evidence_and_ratings, evidence_at, lag_s
+from affect_lab.experiments.sessions import Setup, evidence_and_ratings, evidence_at, lag_s, only
 from affect_lab.experiments.tally import (
     CONSTANT,
     HELD_OUT,
@@ -97,7 +96,7 @@ def _observe_all(
     for setting, body in SETTINGS.items():
         if not all(name in model.branches for name in body):
             continue
-        reduced = replace(model, **dict.fromkeys({"rr", "eda"}.difference(body)))
+        reduced = only(model, ("face", *body))
         for arm in ARMS:
             given = ("face", *body) if arm == MEASURED else ("face",)
             loop = "paper" if arm == PRINTED else "default"

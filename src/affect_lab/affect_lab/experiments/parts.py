@@ -16,8 +16,8 @@ from affect_lab.workers import map_in_order
 
 READING = (
     "A score is a mean over people, with its 95% bootstrap interval in brackets. In-sample scores "
-    "come from a model that learnt from the person scored. The held-out, ridge and constant columns "
-    "never saw that person. A cell is empty where it has no meaning, such as the r of a constant."
+    "come from a model that learnt from the person scored. Held-out, ridge and constant scores "
+    "come from one that did not. A cell with no meaning, such as the r of a constant, is empty."
 )
 NOT_REPRODUCED = (
     "The paper column quotes what the authors printed, for their own data, tracker and protocol. "

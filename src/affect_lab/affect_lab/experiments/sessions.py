@@ -1,9 +1,9 @@
 """What the first paper's experiments start from, and what they share."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -56,6 +56,11 @@ class Setup:
     def rng(self, name: str) -> np.random.Generator:
         """A stream of its own for each name, whichever worker asks and in whatever order."""
         return np.random.default_rng([self.seed, *name.encode(errors="replace")])
+
+
+def only(observer: Observer, branches: Collection[str]) -> Observer:
+    dropped: dict[str, Any] = {name: None for name in BRANCHES if name not in branches}
+    return replace(observer, **dropped)
 
 
 def lag_s(observer: Observer, branch: str) -> float:

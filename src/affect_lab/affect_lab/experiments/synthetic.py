@@ -23,7 +23,8 @@ def add_faces(setup: Setup) -> Setup:
     observer, sessions = model_file.load(), []
     for session in setup.sessions:
         if session.ratings and observer.face:
-            time_s = np.arange(*session.ratings.time_s[[0, -1]], 1 / FACE_RATE_HZ)
+            rated_s = session.ratings.time_s
+            time_s = np.arange(rated_s[0], rated_s[-1], 1 / FACE_RATE_HZ)
             time_s = time_s[np.isfinite(session.labels(time_s)).all(1)]
             if len(time_s):
                 affect = session.labels(time_s) / observer.span
