@@ -17,7 +17,7 @@ _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: 1.5rem 0 }
 th, td { padding: .3rem .7rem; border-bottom: 1px solid #ccd; text-align: right }
-td { white-space: nowrap }
+table { font-size: .8rem } td { white-space: nowrap }
 th:first-child, td:first-child { text-align: left }
 img { max-width: 100% }
 """
