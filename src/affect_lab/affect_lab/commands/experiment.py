@@ -2,6 +2,8 @@
 
 import argparse
 
+from matplotlib.figure import Figure
+
 from affect_core import model_file
 from affect_lab.evaluation.report import table_text
 from affect_lab.experiments import (
@@ -37,6 +39,9 @@ def run(args: argparse.Namespace) -> int:
     use_one_thread()
     with new_file(args.out / "report.html", args.overwrite) as page:
         title, data, found = _on_ratings(args) if args.name in RATED else _on_clips(args)
+        if SYNTHETIC_FACES in data:  # A figure may be shown without its page.
+            for figure in (part for part in found if isinstance(part, Figure)):
+                figure.suptitle(f"{figure.get_suptitle()}; synthetic faces", parse_math=False)
         parts.write_tables(args.out, found, args.overwrite)
         parts.write_page(page, title, data, found)
     first = next(part for part in found if isinstance(part, Tally))

@@ -65,7 +65,7 @@ def run(setup: Setup) -> list[Part]:
         "held-out rating reaches the map. The ridge sees the same features, moment by moment.",
         tally,
         figures.mapped(
-            f"{typical}, the held-out session with the median r (the paper's Fig. 8)",
+            f"{typical}, the held-out session with the median r (after Fig. 8)",
             courses[typical],
         ),
         Heading("The maps"),

@@ -63,8 +63,9 @@ def generated(title: str, made: Mapping[str, Comparison]) -> Figure:
     panels = figure.subplot_mosaic(mosaic, height_ratios=heights)  # type: ignore[arg-type]
     for name, axes in panels.items():
         signal, column = (name, 0) if name in bodies else ("face", ACTIONS.index(str(name)))
-        made[str(signal)].draw(axes, column, ("recorded", "mean of the samples", "95% band"))
+        made[str(signal)].draw(axes, column, ("in the session", "mean of the samples", "95% band"))
         axes.set_title(SIGNALS.get(str(name)) or _action_name(str(name)), fontsize="medium")
+        axes.set_ylim(bottom=None if name in bodies else -0.02)
     panels[mosaic[-1][0]].set_xlabel("rated time (s)")
     add_legend(figure, axes)
     return figure

@@ -86,9 +86,7 @@ def run(setup: Setup) -> list[Part]:
     ]
     for column, title in ((IN_SAMPLE, "their own model"), (HELD_OUT, "a model of other people")):
         if drawn[column]:
-            parts.append(
-                figures.generated(f"{shown}, by {title} (the paper's Fig. 6)", drawn[column])
-            )
+            parts.append(figures.generated(f"{shown}, by {title} (after Fig. 6)", drawn[column]))
     return parts + ([Heading("Each action"), actions] if actions.rows() else [])
 
 

@@ -50,11 +50,11 @@ def run(setup: Setup) -> list[Part]:
     fullest = max(setup.sessions, key=lambda each: sum(map(each.has, NAMES)))
     return [
         Heading("What the observer learns from"),
-        map_figures.inputs(f"The start of {fullest.id} (the paper's Fig. 1)", fullest),
+        map_figures.inputs(f"The start of {fullest.id} (after Fig. 1)", fullest),
         Heading("From affect down to a face and a body"),
         f"One observer learns from all. Three paths lead {REACH_SD:g} standard deviations from "
         "the mean rating. Brighter is more probable, and a path in an action space is its mean.",
-        map_figures.latent_spaces("Paths through the spaces (the paper's Fig. 5)", observer, paths),
+        map_figures.latent_spaces("Paths through the spaces (after Fig. 5)", observer, paths),
         *(
             [map_figures.faces_along("Faces along the paths", observer.face, paths)]
             if observer.face

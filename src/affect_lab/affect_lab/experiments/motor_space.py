@@ -67,7 +67,7 @@ def run(clips: Sequence[Clip], observer: Observer, seed: int) -> list[Part]:
         Parameters("noise", _noise_rows(noise)),
         Heading("Raw fit, filter and smoother"),
         figures.controlled_actions(
-            f"The clip with the most disgust, {clips[disgusted].name} (the paper's Fig. 2)",
+            f"The clip with the most disgust, {clips[disgusted].name} (after Fig. 2)",
             clips[disgusted].time_s[rows],
             {scheme: estimates[scheme][rows] for scheme in SCHEMES},
         ),
@@ -80,7 +80,7 @@ def run(clips: Sequence[Clip], observer: Observer, seed: int) -> list[Part]:
         f"A dynamical variational GP-LVM learns from the liveliest {PIECE_S:g} s of "
         f"{len(chosen)} clips, as each scheme gives them. It is surer where the map is brighter.",
         figures.action_spaces(
-            f"Along the happiest clip, {clips[happy].name} (the paper's Fig. 3)", spaces
+            f"Along the happiest clip, {clips[happy].name} (after Fig. 3)", spaces
         ),
         "Each frame goes up to the plane and down again, and is compared with what went in. The "
         "ridge rebuilds it from two principal components.",

@@ -71,7 +71,7 @@ def run(setup: Setup) -> list[Part]:
         "The paper gives its RMSE no unit. Ours is in standard deviations of the expresser's "
         "ratings, so knowing only their mean would score about 1.",
         figures.errors_by_setting(
-            "Error on other people's expressers (the paper's Fig. 7)",
+            "Error on other people's expressers (after Fig. 7)",
             tallies,
             [name for name, body in SETTINGS.items() if fullest.issuperset(body)],
         ),
