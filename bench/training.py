@@ -15,13 +15,12 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from affect_core.belief import summarise
 from affect_core.deep_gp.lattice import AFFECT
 from affect_core.observer import FACE_FEATURES, Branch
 from affect_core.training import Examples, train_face
 from affect_core.types import Array
 
-SMALL, LARGE, TESTED, INVERTED = 7_500, 150_000, 2_000, 40
+SMALL, LARGE, TESTED, INVERTED = 7_500, 150_000, 2_000, 100
 INDUCING, ITERATIONS = 30, 1_000  # The limit is GPy's default. It has not converged by then.
 TURNS, TOP_ITERATIONS = 5, 20
 
@@ -36,7 +35,7 @@ def measure(data: Path) -> list[dict[str, Any]]:
         peer = Stack(train.labels, np.nan_to_num(branch.projection(train.x)))
         _, peer_s = _timed(peer.train)
         y = np.nan_to_num(branch.projection(test.x))
-        means, invert_s = _timed(lambda: [invert(branch, x) for x in test.x])
+        means, invert_s = _timed(lambda: [invert(branch, each) for each in y])
         _, peer_invert_s = _timed(lambda: [peer.invert(each) for each in y[:INVERTED]])
     ours_error, peer_error = (
         float(np.sqrt(np.mean((each - test.labels) ** 2))) for each in (means, peer.posterior(y))
@@ -70,12 +69,12 @@ def faces(frames: int, seed: int, people: int = 20) -> Examples:
     return Examples(x, labels, person)
 
 
-def invert(branch: Branch, x: Array) -> Array:
-    """Our posterior mean for one frame, from raw features, with its covariance and bands."""
-    belief, likelihood = branch.gp.prior, branch.likelihood(x)
+def invert(branch: Branch, y: Array) -> Array:
+    """The peer's job: from one frame's projected features to an estimate of affect."""
+    belief, likelihood = branch.gp.prior, branch.gp.action_likelihood(y)
     if likelihood is not None:
         belief = belief * branch.gp.affect_likelihood(likelihood)
-    return summarise(belief / belief.sum(), np.ones(2))[0]
+    return belief @ AFFECT.nodes / belief.sum()
 
 
 class Stack:

@@ -50,6 +50,7 @@ def run(setup: Setup) -> list[Part]:
     fullest = max(setup.sessions, key=lambda each: sum(map(each.has, NAMES)))
     return [
         Heading("What the observer learns from"),
+        "The faces are synthesised from the actions at evenly spaced moments.",
         map_figures.inputs(f"The start of {fullest.id} (after Fig. 1)", fullest),
         Heading("From affect down to a face and a body"),
         f"One observer learns from all. Three paths lead {REACH_SD:g} standard deviations from "
@@ -66,7 +67,9 @@ def run(setup: Setup) -> list[Part]:
             else []
         ),
         Heading("ARD weights"),
-        "A weight is 1 / ℓ². The larger it is, the faster a layer's output follows that input.",
+        "A weight is 1 / ℓ². The larger it is, the faster a layer's output follows that input. "
+        "Training caps it at 16 in the top layer and 2.78 below. Ratings that hardly change from "
+        "frame to frame tend to reach the cap, which then says nothing of relevance.",
         map_figures.ard_weights("ARD weights of both layers", weights),
         Parameters("ard-weights", weights),
         Heading("What each space holds of affect"),

@@ -39,7 +39,8 @@ def inputs(title: str, session: Session) -> Figure:
     top = axes = figure.add_subplot(grid[0], xlim=(start_s, end_s), ylabel="rating")
     shown_s = np.linspace(start_s, end_s, 600)
     top.plot(shown_s, session.labels(shown_s), label=AXES)
-    top.legend(loc="upper right", ncols=2, fontsize="small")
+    top.margins(y=0.35)
+    top.legend(loc="upper right", ncols=2, fontsize="small", frameon=False)
     if session.has("face"):
         seen = np.isfinite(features).all(1)
         moments_s = start_s + (np.arange(SHOWN_FACES) + 0.5) / SHOWN_FACES * (end_s - start_s)
@@ -58,7 +59,7 @@ def inputs(title: str, session: Session) -> Figure:
 
 def latent_spaces(title: str, observer: Observer, paths: Mapping[str, Array]) -> Figure:
     branches = observer.branches
-    figure = new_figure(title, min(5.0, 10 / (len(branches) + 1) + 1.1))
+    figure = new_figure(title, min(5.0, 10 / (len(branches) + 1) + 0.8))
     top, *below = figure.subplots(1, len(branches) + 1)
     show_map(top, np.sqrt(next(iter(branches.values())).gp.prior), observer.span)
     top.set(title="core affect", xlabel=AXES[0], ylabel=AXES[1])
