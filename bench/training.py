@@ -23,6 +23,7 @@ from affect_core.types import Array
 SMALL, LARGE, TESTED, INVERTED = 7_500, 150_000, 2_000, 100
 INDUCING, ITERATIONS = 30, 1_000  # The limit is GPy's default. It has not converged by then.
 TURNS, TOP_ITERATIONS = 5, 20
+REPEATS = 5  # One second of ours is too short to average out other load, as the peer's minutes do.
 
 
 def measure(data: Path) -> list[dict[str, Any]]:
@@ -31,7 +32,8 @@ def measure(data: Path) -> list[dict[str, Any]]:
         large_s, large_gb = fresh.submit(_train_large).result()
     train, test = faces(SMALL, seed=1), faces(TESTED, seed=2)
     with threadpool_limits(1):
-        branch, ours_s = _timed(lambda: train_face(train, "simulated"))
+        runs = [_timed(lambda: train_face(train, "simulated")) for _ in range(REPEATS)]
+        branch, ours_s = runs[0][0], float(np.mean([seconds for _, seconds in runs]))
         peer = Stack(train.labels, np.nan_to_num(branch.projection(train.x)))
         _, peer_s = _timed(peer.train)
         y = np.nan_to_num(branch.projection(test.x))
