@@ -1,4 +1,4 @@
-"""Nodes that pass on messages of the real types and sizes, and do nothing else: `bare_nodes NAME`."""
+"""Nodes that only pass on messages of the real types and sizes: `bare_nodes NAME`."""
 
 import array
 import sys

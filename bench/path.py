@@ -14,16 +14,16 @@ import numpy as np
 
 from affect_core.stage import CoreAffect
 from affect_core.types import Body, BodyChannel, Face, Image
-from affect_core.visceromotor import Visceromotor
 from affect_lab.pipeline import Pipeline
 from affect_mimicry.frames import SIMULATOR_LIDS, encode
 from bench.rows import Row, at_most, vga_frames
 
 BLOCK, PASSES = 59, 3
+CLIP_HZ = 24
 
 
 def measure(data: Path) -> list[Row]:
-    """Both take turns on the same blocks of frames, on the same one core."""
+    """Both take turns on the same blocks of frames, on one core. The first block warms up."""
     frames, pipeline = vga_frames(), Pipeline()
     ours_s, peer_s, apart, faces = [], [], [], []
     with _one_core(), _peer(frames) as peer:
@@ -35,7 +35,7 @@ def measure(data: Path) -> list[Row]:
             peer_s.append(spent_s)
             started_s, found = time.process_time(), []
             for i, frame in enumerate(frames[first : first + BLOCK], number * BLOCK):
-                response = pipeline.step(i / 30, frame)
+                response = pipeline.step(i / CLIP_HZ, frame)
                 encode(response.command, "classic", SIMULATOR_LIDS)
                 found.append(response.face)
             ours_s.append(time.process_time() - started_s)
@@ -48,7 +48,7 @@ def measure(data: Path) -> list[Row]:
         face_ms, all_ms = (
             _core_ms(pipeline, faces, body) for body in (None, _typical_body(pipeline))
         )
-    ours_ms, peer_ms = (1e3 * float(np.median(each)) / BLOCK for each in (ours_s, peer_s))
+    ours_ms, peer_ms = (1e3 * float(np.mean(each[1:])) / BLOCK for each in (ours_s, peer_s))
     return [
         at_most(
             "CPU ms from a VGA frame to the command (peer: MediaPipe's landmarks)",
@@ -58,20 +58,18 @@ def measure(data: Path) -> list[Row]:
         ),
         at_most("Pixels between our landmarks and MediaPipe's", float(np.median(apart)), 1.5),
         at_most("CPU ms of a core step, face alone", face_ms, 1),
-        at_most(
-            "CPU ms of a core step with new face, RR and EDA, and the simulated body", all_ms, 1
-        ),
+        at_most("CPU ms of a core step with a new face, RR and EDA", all_ms, 1),
     ]
 
 
 def _core_ms(pipeline: Pipeline, faces: list[Face], body: Body | None) -> float:
     """With a body, every step is the one in thirty that brings both windows."""
-    core, visceromotor, spent_s = CoreAffect(pipeline.observer), Visceromotor(pipeline.observer), []
+    core, spent_s = CoreAffect(pipeline.observer), []
     for i, face in enumerate(faces):
         started_s = time.process_time()
         if body:
             core.add_body(i, body)
-            visceromotor.step(i, core.step(i, face))
+            core.step(i, face)
         else:
             core.step(i / 30, face)
         spent_s.append(time.process_time() - started_s)

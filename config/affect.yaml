@@ -1,6 +1,10 @@
 # Every parameter that is not a launch argument, at its default. Copy this file and pass
 # config:=FILE. docs/ros.md lists the launch arguments and the topics.
 
+/**/perception:
+  ros__parameters:
+    predict: true  # Spare the mesh in frames where the face has only drifted.
+
 /**/mimicry:
   ros__parameters:
     face_gain: 1.0  # 0 to 3. Below 1, the robot answers only strong expressions.

@@ -3,6 +3,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from affect_perception.face.perception import Perception
+
 
 def test_follows_the_whole_clip_as_one_person(perception, frames):
     faces = [perception.step(*frame) for frame in frames]
@@ -67,3 +69,19 @@ def test_a_track_outlasts_a_short_absence_but_not_a_long_one_or_a_jump(perceptio
 def test_a_wrong_array_is_named(perception):
     with pytest.raises(ValueError, match=r"RGB image of uint8, got float64 \(4, 4\)"):
         perception.step(0.0, np.zeros((4, 4)))
+
+
+def test_predicted_landmarks_stay_with_the_mesh_and_miss_no_onset(perception, frames):
+    every_frame, predicted, apart, shares = Perception(predict=False), [], [], []
+    for frame in frames[200:400]:
+        sighting = perception.tracker.step(*frame)
+        ours, measured = perception.reader.step(frame[0], sighting), every_frame.step(*frame)
+        predicted.append(sighting.predicted)
+        apart.append(np.linalg.norm((ours.landmarks - measured.landmarks)[:, :2], axis=1).mean())
+        shares.append(abs(ours.appearance - measured.appearance).max())
+
+    assert np.mean(predicted) > 0.25
+    assert np.mean(apart) < 0.6
+    assert max(apart) < 2.5
+    assert np.mean(shares) < 0.01
+    assert max(shares) < 0.12

@@ -12,7 +12,9 @@ def test_a_trajectory_becomes_a_video_signals_and_plots(tmp_path):
         "time,valence,arousal\n0,0,0\n1,0.8,0.5\n3,0.8,0.5\n"
     )
 
-    assert main(["generate", str(given), "--out", str(out := tmp_path / "out")]) == 0
+    out = tmp_path / "out"
+
+    assert main(["generate", str(given), "--out", str(out)]) == 0
 
     actions = rows_of(out / "actions.csv")
     assert float(actions[0]["au12_smile"]) < 0.2 < 0.6 < float(actions[-1]["au12_smile"])

@@ -8,9 +8,11 @@ from affect_core.types import Array
 _HALF_CELL = AFFECT.spacing / 2
 _EDGES = np.append(AFFECT.axis - _HALF_CELL, AFFECT.reach + _HALF_CELL).clip(-1, 1)
 _V, _A = AFFECT.nodes.T
-_POWERS = np.stack([_V, _A, _V * _V, _V * _A, _V * _A, _A * _A])
-_WITHIN_CELL = np.eye(2) * AFFECT.spacing**2 / 12
+_POWERS = np.stack([_V, _A, _V * _V, _V * _A, _A * _A])
+_WITHIN_CELL = AFFECT.spacing**2 / 12
 _BAND = np.array([0.05, 0.95])
+_BELOW = np.tri(AFFECT.side + 1, AFFECT.side, -1)  # Sums the cells below each edge.
+_ONES = np.ones(AFFECT.side)
 
 
 def summarise(belief: Array, span: Array) -> tuple[Array, Array, Array]:
@@ -20,11 +22,13 @@ def summarise(belief: Array, span: Array) -> tuple[Array, Array, Array]:
         belief: Probabilities of the affect nodes, (E,).
         span: The valence and arousal at the lattice's edge, (2,).
     """
-    moments = _POWERS @ belief
-    mean = moments[:2]
-    covariance = moments[2:].reshape(2, 2) - mean * mean[:, None] + _WITHIN_CELL
-    square = belief.reshape(AFFECT.side, AFFECT.side)
-    below = np.zeros((2, AFFECT.side + 1))
-    below[0, 1:], below[1, 1:] = square.sum(1), square.sum(0)
-    band = np.array([np.interp(_BAND, each, _EDGES) for each in below.cumsum(1)])
-    return mean * span, covariance * span * span[:, None], band * span[:, None]
+    v, a, vv, va, aa = (_POWERS @ belief).tolist()
+    across = va - v * a
+    covariance = np.array(
+        [[vv - v * v + _WITHIN_CELL, across], [across, aa - a * a + _WITHIN_CELL]]
+    )
+    square, by_row = belief.reshape(AFFECT.side, AFFECT.side), span[:, None]
+    band = [
+        np.interp(_BAND, _BELOW @ margin, _EDGES) for margin in (square @ _ONES, _ONES @ square)
+    ]
+    return span * (v, a), covariance * span * by_row, by_row * band

@@ -18,18 +18,17 @@ class Evidence:
     Attributes:
         message: Λ, the likelihood of the branch's past at each affect node; None while flat.
         measured_s: When it last had a sample.
+        generated: The mean and variance of the features that its action state gives, (2, p).
     """
 
     def __init__(self, branch: Branch, averaging_s: float) -> None:
         self.branch, self._averaging_s = branch, averaging_s
         self.message: Array | None = None
         self.measured_s = -math.inf
-        self._moments = branch.gp.prior @ branch.gp.affect_moments
+        self._hold(branch.gp.prior @ branch.gp.affect_moments)
 
-    @property
-    def generated(self) -> Array:
-        """The mean and variance of the features that the action state generates, (2, features)."""
-        return from_moments(self._moments)
+    def _hold(self, moments: Array) -> None:
+        self._moments, self.generated = moments, from_moments(moments)
 
     def predict(self, elapsed_s: float) -> None:
         if self.message is not None:
@@ -41,7 +40,7 @@ class Evidence:
         The rule is linear, so only q's moments are kept.
         """
         implied = belief @ self.branch.gp.affect_moments
-        self._moments = implied + math.exp(-elapsed_s / ACTION_MEMORY_S) * (self._moments - implied)
+        self._hold(implied + math.exp(-elapsed_s / ACTION_MEMORY_S) * (self._moments - implied))
 
     def measure(self, time_s: float, action_likelihood: Array) -> None:
         """Λ ← Λ^(1−β) L^(γβ), where β grows with the time since the last sample."""
@@ -53,10 +52,7 @@ class Evidence:
 
     def recognise(self, action_likelihood: Array, others: Array | None) -> None:
         """q ∝ l ⊙ Tᵀb′, where b′ is the belief without this branch; None means its own prior."""
-        gp = self.branch.gp
-        expected = gp.action_prior if others is None else others.astype(np.float32) @ gp.link
-        weights = np.multiply(action_likelihood, expected, dtype=np.float64)
-        self._moments = weights @ gp.action_moments / weights.sum()
+        self._hold(self.branch.gp.posterior_moments(action_likelihood, others))
 
     def believe_own(self, affect_node: int, rng: np.random.Generator) -> None:
         """Line 22 as printed: draw an action, and count its features as if they were measured."""

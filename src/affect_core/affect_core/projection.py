@@ -24,8 +24,9 @@ class Projection:
         """y (..., D). It is NaN where x is not finite, or over a tenth of it is out of range."""
         clipped = np.minimum(np.maximum(x, self.low), self.high)
         y = (clipped - self.mean) @ self.matrix
-        usable = (clipped != x).sum(-1) <= max(1, len(self.mean) // 10)
-        return np.where((usable & np.isfinite(x).all(-1))[..., None], y, np.nan)
+        wild = (clipped != x).sum(-1) > max(1, len(self.mean) // 10)
+        y[wild | ~np.isfinite(x.sum(-1))] = np.nan
+        return y
 
 
 def fit_ppca(x: Array, mixing: Array, dimensions: int = 4) -> tuple[Projection, Array]:

@@ -2,12 +2,10 @@
 
 import math
 
-import numpy as np
-
 from affect_core.types import Array
 
 # Pitch, roll and yaw: the tightest limits of any known iCub, less two degrees.
-LOWEST_DEG, HIGHEST_DEG = np.array([-26.0, -18.0, -40.0]), np.array([18.0, 18.0, 40.0])
+LOWEST_DEG, HIGHEST_DEG = (-26.0, -18.0, -40.0), (18.0, 18.0, 40.0)
 FASTEST_DEG_S = 40.0
 SMOOTHING_S = 0.15
 
@@ -17,14 +15,17 @@ class Neck:
 
     def __init__(self, gain: float, mirror: bool) -> None:
         side = -1.0 if mirror else 1.0
-        self._gains = gain * np.array([1.0, side, side])
-        self._angles_deg = np.zeros(3)
+        self._gains = gain, side * gain, side * gain
+        self._angles_deg = [0.0, 0.0, 0.0]
 
     def step(self, elapsed_s: float, pose: Array) -> tuple[float, float, float]:
         """The joints' targets for a pose as in `Face`."""
-        wanted = (np.degrees(pose[[1, 2, 0]]) * self._gains).clip(LOWEST_DEG, HIGHEST_DEG)
-        move = -math.expm1(-elapsed_s / SMOOTHING_S) * (wanted - self._angles_deg)
-        most = FASTEST_DEG_S * elapsed_s
-        self._angles_deg += move.clip(-most, most)
-        pitch, roll, yaw = self._angles_deg.tolist()
+        yaw, pitch, roll = map(math.degrees, pose.tolist())
+        share, most = -math.expm1(-elapsed_s / SMOOTHING_S), FASTEST_DEG_S * elapsed_s
+        for joint, angle in enumerate((pitch, roll, yaw)):
+            wanted = max(LOWEST_DEG[joint], min(self._gains[joint] * angle, HIGHEST_DEG[joint]))
+            self._angles_deg[joint] += max(
+                -most, min(share * (wanted - self._angles_deg[joint]), most)
+            )
+        pitch, roll, yaw = self._angles_deg
         return pitch, roll, yaw

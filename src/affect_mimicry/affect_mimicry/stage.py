@@ -40,8 +40,15 @@ class Mimicry:
     def advance(self, elapsed_s: float, affect: Affect | None = None) -> Command:
         """The command `elapsed_s` later, for a caller that has no stamps because input stopped."""
         self._unseen_s += elapsed_s
-        if affect and affect.face and np.isfinite(np.append(affect.actions, affect.pose)).all():
-            self._target = self._face_gain * affect.actions.clip(0, 1), affect.pose
+        if (
+            affect
+            and affect.face
+            and all(map(math.isfinite, affect.actions.tolist() + affect.pose.tolist()))
+        ):
+            self._target = (
+                self._face_gain * np.minimum(np.maximum(affect.actions, 0), 1),
+                affect.pose,
+            )
             self._unseen_s = 0.0
         actions, pose = self._target if self._unseen_s <= HOLD_S else _AT_REST
         elapsed_s = min(elapsed_s, LONGEST_STEP_S)

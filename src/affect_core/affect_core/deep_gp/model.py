@@ -85,12 +85,28 @@ class DeepGP:
 
     def affect_likelihood(self, action_likelihood: Array) -> Array:
         """L = p(y | e) = T l, (E,)."""
-        (likely,) = np.nonzero(action_likelihood > NEGLIGIBLE)  # Seldom a tenth of the nodes.
+        likely = _likely(action_likelihood)
         return (action_likelihood[likely] @ self._link_by_action[likely]).astype(np.float64)
+
+    def posterior_moments(self, action_likelihood: Array, belief: Array | None) -> Array:
+        """`action_moments` under q ∝ l ⊙ Tᵀb, (2R,). No belief means the prior."""
+        likely = _likely(action_likelihood)
+        if belief is None:
+            expected = self.action_prior[likely]
+        else:
+            expected = self._link_by_action[likely] @ belief.astype(np.float32)
+        weights = np.multiply(action_likelihood[likely], expected, dtype=np.float64)
+        return weights @ self.action_moments[likely] / weights.sum()
 
     def draw_action(self, affect_node: int, rng: np.random.Generator) -> int:
         """An action node from p(a | e). Anger and fear are two modes of it; the mean is neither."""
         return draw(self.link[affect_node], rng)
+
+
+def _likely(action_likelihood: Array) -> NDArray[np.intp] | slice:
+    """A face leaves a tenth of the nodes in question. For a body, picking them would not pay."""
+    (nodes,) = (action_likelihood > NEGLIGIBLE).nonzero()
+    return nodes if 4 * len(nodes) < len(action_likelihood) else slice(None)
 
 
 def from_moments(moments: Array) -> Array:

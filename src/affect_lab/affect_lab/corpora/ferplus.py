@@ -23,7 +23,7 @@ from affect_perception.face.appearance import grey_crop
 from affect_perception.face.box import Box
 from affect_perception.face.mesh import POINTS, Landmarks
 from affect_perception.face.perception import FaceReader
-from affect_perception.face.tracker import Tracker
+from affect_perception.face.tracker import Sighting, Tracker
 
 # Russell and Mehrabian (1977), for each of EXPRESSIONS. People rated words, so this is a proxy.
 COORDINATES = np.array(
@@ -75,8 +75,8 @@ class Split:
     def faces(self) -> Iterator[Face]:
         """What perception reads in each picture, taken by itself."""
         reader = FaceReader()
-        for row, (picture, points) in enumerate(zip(self.pictures, self.points, strict=True)):
-            yield reader.step(0.0, enlarge(picture), Landmarks(points, math.inf), track=row)
+        for row, (crop, points) in enumerate(zip(self.crops(), self.points, strict=True)):
+            yield reader.step(0.0, Sighting(Landmarks(points, math.inf), crop, track=row))
 
     def without_copies_of(self, other: Self) -> Self:
         """Drop the faces that match one in `other` once aligned, mirrored or not."""

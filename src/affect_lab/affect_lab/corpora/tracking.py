@@ -30,10 +30,10 @@ def track(recording: Recording, alone: bool = False) -> Faces:
     if alone:
         total = None if recording.frame_times_s is None else len(recording.frame_times_s)
         frames = tqdm(_ahead(frames), recording.id, total, False, unit="frame", disable=None)
-    meshes = ((t, image, tracker.step(t, image), tracker.track) for t, image in frames)
+    sightings = ((time_s, tracker.step(time_s, image)) for time_s, image in frames)
     faces = (
-        (time_s, reader.step(time_s, image, found, number) if found else None)
-        for time_s, image, found, number in (_ahead(meshes) if alone else meshes)
+        (time_s, reader.step(time_s, sighting) if sighting else None)
+        for time_s, sighting in (_ahead(sightings) if alone else sightings)
     )
     return Faces.collect(tracker_name(), faces)
 

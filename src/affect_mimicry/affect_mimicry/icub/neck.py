@@ -34,7 +34,7 @@ class NeckLink(Link):
             raise ConnectionError(f"cannot open the control board {self.port}")
         self._position = self._driver.viewIPositionControl()
         limits, low, high = self._driver.viewIControlLimits(), yarp.Vector(1), yarp.Vector(1)
-        self._lowest, self._highest = LOWEST_DEG.copy(), HIGHEST_DEG.copy()
+        self._lowest, self._highest = np.array(LOWEST_DEG), np.array(HIGHEST_DEG)
         for joint in JOINTS:
             self._require(limits.getLimits(joint, low.data(), high.data()))
             self._lowest[joint] = max(LOWEST_DEG[joint], low[0] + MARGIN_DEG)

@@ -1,5 +1,6 @@
 """Our small net on the aligned grey face. It sees the wrinkles and tension that the mesh misses."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -18,24 +19,28 @@ CONTRAST_FLOOR = 4.0  # Grey levels, so that a flat patch is not blown up into n
 STRIDES = (2, 2, 1, 2, 1, 2)
 FORMAT_VERSION = 1
 
-_ANCHORS = [33, 133, 362, 263, 168, 6, 2, 10, 234, 454]  # Points that no expression moves.
+_ANCHORS = np.array([33, 133, 362, 263, 168, 6, 2, 10, 234, 454])  # No expression moves them.
 
 
 def face_box(points: Array) -> Box:
     """The net's view of a face: level, and placed by rigid landmarks as FER2013 frames it."""
-    anchors = points[_ANCHORS]
-    centroid = anchors.mean(0)
-    side = 2.52 * float(np.linalg.norm(anchors - centroid)) / len(anchors) ** 0.5
+    anchors = points[_ANCHORS].tolist()
+    x, y, _ = centroid = [sum(axis) / len(anchors) for axis in zip(*anchors, strict=True)]
+    side = 2.52 * math.hypot(*(math.dist(each, centroid) for each in anchors)) / len(anchors) ** 0.5
     angle = levelling_angle(points[EYE_CORNERS[0]], points[EYE_CORNERS[1]])
     drop = (0.5 - 0.31) * side  # The centroid sits 31% of the way down.
-    return Box(centroid[0] - drop * np.sin(angle), centroid[1] + drop * np.cos(angle), side, angle)
+    return Box(x - drop * math.sin(angle), y + drop * math.cos(angle), side, angle)
 
 
 def grey_crop(image: Image, points: Array, margin: int = 0) -> Image:
     """The aligned face, `SIZE` pixels square plus `margin` on every side."""
     box, size = face_box(points), SIZE + 2 * margin
-    part, wide = Box(box.x, box.y, box.side * size / SIZE, box.angle).within(image)
-    return wide.sample(cv2.cvtColor(part, cv2.COLOR_RGB2GRAY), size, smooth=True)
+    return grey_view(image, Box(box.x, box.y, box.side * size / SIZE, box.angle), size)
+
+
+def grey_view(image: Image, box: Box, size: int = SIZE) -> Image:
+    part, moved = box.within(image)
+    return moved.sample(cv2.cvtColor(part, cv2.COLOR_RGB2GRAY), size, smooth=True)
 
 
 class AppearanceNet:

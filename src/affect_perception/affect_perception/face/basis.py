@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Self
 
+import cv2
 import numpy as np
 
 from affect_core.types import Array
@@ -18,7 +19,8 @@ SHAPE_UNITS = 14
 RIGID = np.array(
     [33, 133, 362, 263, 168, 6, 197, 195, 5, 10, 109, 338, 234, 454, 127, 356, 162, 389, 21, 251]
 )
-_POSE_TERM_LIMITS = np.radians([40.0, 25.0])  # The training faces reach no further.
+_AVERAGE = np.full(len(RIGID), 1 / len(RIGID))
+_MOST_YAW, _MOST_PITCH = math.radians(40), math.radians(25)  # The training faces reach no further.
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +34,15 @@ class Placement:
     @classmethod
     def between(cls, model: Array, points: Array) -> Self:
         """The similarity that best takes the model's rigid points to the measured ones."""
-        source, target = model[RIGID], points[RIGID].astype(np.float64)
-        source_centre, target_centre = source.mean(0), target.mean(0)
+        # It runs on every frame, where OpenCV's small SVD is several times quicker than LAPACK.
+        source, target = model[RIGID], points[RIGID]
+        source_centre, target_centre = _AVERAGE @ source, _AVERAGE @ target
         source = source - source_centre
-        left, sizes, right = np.linalg.svd((target - target_centre).T @ source)
-        if np.linalg.det(left @ right) < 0:
-            left[:, 2], sizes[2] = -left[:, 2], -sizes[2]
-        rotation, scale = left @ right, sizes.sum() / np.vdot(source, source)
+        sizes, left, right = cv2.SVDecomp(target.T @ source)
+        if cv2.determinant(rotation := left @ right) < 0:
+            sizes[2] *= -1
+            rotation = (left * (1, 1, -1)) @ right
+        scale = float(sizes.sum() / np.vdot(source, source))
         return cls(rotation, scale, target_centre - scale * rotation @ source_centre)
 
     def to_model(self, points: Array) -> Array:
@@ -56,7 +60,8 @@ class Placement:
 
 def pose_terms(pose: Array) -> Array:
     """The functions of yaw and pitch in which the mesh's own distortion is linear, (5,)."""
-    yaw, pitch = pose[:2].clip(-_POSE_TERM_LIMITS, _POSE_TERM_LIMITS).tolist()
+    yaw, pitch, _ = pose.tolist()
+    yaw, pitch = max(-_MOST_YAW, min(yaw, _MOST_YAW)), max(-_MOST_PITCH, min(pitch, _MOST_PITCH))
     return np.array([yaw, pitch, yaw * yaw, pitch * pitch, yaw * pitch])
 
 

@@ -1,15 +1,15 @@
 """MediaPipe's attention mesh on LiteRT.
 
 LiteRT lacks the three custom operators between the mesh's trunk and its lip and eye heads, so the
-graph is cut there and `Mesh._region` does their work.
+graph is cut there and `Mesh._regions` does their work.
 """
 
 import math
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from flatbuffers import flexbuffers
-from numpy.typing import NDArray
 
 from affect_core.types import Array, Image
 from affect_perception import downloads
@@ -40,10 +40,10 @@ class Landmarks:
     @property
     def box(self) -> Box:
         """Where to look for this face in the next frame."""
-        low, high = _extent(self.points[:, :2])
+        columns = self.points.T.copy()  # NumPy reduces along rows many times faster.
+        (x0, y0, _), (x1, y1, _) = columns.min(1).tolist(), columns.max(1).tolist()
         left, right = EYE_CORNERS
-        x, y = ((low + high) / 2).tolist()
-        side = 1.5 * float(max(high - low))
+        x, y, side = (x0 + x1) / 2, (y0 + y1) / 2, 1.5 * max(x1 - x0, y1 - y0)
         return Box(x, y, side, levelling_angle(self.points[left], self.points[right]))
 
 
@@ -56,35 +56,48 @@ class Mesh:
         self._heads = litert.Graph(litert.cut(model, *_HEADS))
         operators = model.subgraphs[0].operators
         options = [flexbuffers.Loads(bytes(operators[i].customOptions)) for i in _REGION_OPERATORS]
-        self._members = [np.array(each["subset_idxs"]) for each in options]
-        self._levels = [(each["left_rotation_idx"], each["right_rotation_idx"]) for each in options]
+        subsets = [each["subset_idxs"] for each in options]
+        self._members = np.concatenate(subsets)
+        self._counts = np.array([len(each) for each in subsets])
+        self._starts = self._counts.cumsum() - self._counts
+        self._levels = np.array(
+            [[e[f"{side}_rotation_idx"] for e in options] for side in ("left", "right")]
+        )
 
     def __call__(self, image: Image, box: Box) -> Landmarks:
         raw, logit, features = self._trunk(box.sample(image, _SIZE))
         points = raw.reshape(POINTS, 3).copy()
-        regions = [
-            self._region(points, members, level)
-            for members, level in zip(self._members, self._levels, strict=True)
-        ]
-        patches = [warp(features, to, _PATCH) for to in regions]
-        for members, to, refined in zip(self._members, regions, self._heads(*patches), strict=True):
-            points[members, :2] = refined @ to[:, :2].T + _MAP_STRIDE * to[:, 2]
-        to_image = box.to_image(_SIZE)
-        points[:, :2] = points[:, :2] @ to_image[:, :2].T + to_image[:, 2]
-        points[:, 2] *= box.side / _SIZE
-        return Landmarks(points, logit.item())
+        regions = self._regions(points)
+        refined = self._heads(*(warp(features, to_map, _PATCH) for to_map in regions))
+        # A head answers in quarter pixels of its patch, which the map's stride turns into pixels.
+        points[self._members, :2] = np.concatenate(
+            [
+                each @ to[:, :2].T + _MAP_STRIDE * to[:, 2]
+                for each, to in zip(refined, regions, strict=True)
+            ]
+        )
+        (a, b, x), (c, d, y) = box.to_image(_SIZE).tolist()
+        to_image = np.array([[a, b, 0, x], [c, d, 0, y], [0, 0, box.side / _SIZE, 0]])
+        return Landmarks(cv2.transform(points[None], to_image)[0], logit.item())
 
-    @staticmethod
-    def _region(points: Array, members: NDArray[np.intp], level: tuple[int, int]) -> Array:
-        """The affine map from a head's patch to the feature map: its points' level box × 1.5."""
-        angle = levelling_angle(points[level[0]], points[level[1]])
-        cos, sin = math.cos(angle), math.sin(angle)
-        turn = np.array([[cos, -sin], [sin, cos]])
-        low, high = _extent(points[members, :2] @ turn / _MAP_STRIDE)
-        size = 1.5 * (high - low)
-        return np.column_stack([turn * (size / _PATCH), turn @ ((low + high - size) / 2)])
+    def _regions(self, points: Array) -> Array:
+        """The affine map from each head's patch to the feature map: its level box × 1.5, (3, 2, 3).
 
-
-def _extent(points: Array) -> tuple[Array, Array]:
-    columns = np.ascontiguousarray(points.T)  # NumPy reduces along rows many times faster.
-    return columns.min(1), columns.max(1)
+        Points are complex numbers here, so that one product levels all three regions.
+        """
+        flat = np.ascontiguousarray(points[:, :2]).view(np.complex64)[:, 0] / _MAP_STRIDE
+        left, right = flat[self._levels]
+        turns = np.exp(1j * np.angle(right - left))
+        level = (flat[self._members] / turns.repeat(self._counts)).view(np.float32).reshape(-1, 2)
+        lows, highs = (
+            bound.reduceat(level, self._starts).tolist() for bound in (np.minimum, np.maximum)
+        )
+        maps = []
+        for turn, low, high in zip(turns.tolist(), lows, highs, strict=True):
+            extent = complex(*high) - complex(*low)
+            across, down = (1.5 / _PATCH * turn * side for side in (extent.real, 1j * extent.imag))
+            corner = turn * (complex(*low) - extent / 4)
+            maps.append(
+                [[across.real, down.real, corner.real], [across.imag, down.imag, corner.imag]]
+            )
+        return np.array(maps)

@@ -7,12 +7,11 @@ import numpy as np
 
 from affect_core.types import Face, Image
 from affect_perception import downloads
-from affect_perception.face.appearance import AppearanceNet, grey_crop
+from affect_perception.face.appearance import AppearanceNet
 from affect_perception.face.basis import Basis
 from affect_perception.face.fit import Fit
-from affect_perception.face.mesh import Landmarks
 from affect_perception.face.person import Person
-from affect_perception.face.tracker import Tracker
+from affect_perception.face.tracker import Sighting, Tracker
 
 BASIS_FILE = Path(__file__).parents[1] / "data/basis.npz"
 APPEARANCE_FILE = BASIS_FILE.with_name("appearance.npz")
@@ -36,12 +35,13 @@ class FaceReader:
         """Learn the shape and the resting face anew."""
         self._track: int | None = None
 
-    def step(self, time_s: float, image: Image, found: Landmarks, track: int) -> Face:
+    def step(self, time_s: float, sighting: Sighting) -> Face:
+        found, track = sighting.landmarks, sighting.track
         if track != self._track:
             self._track, self._person, self._time_s = track, Person(self._fit), time_s
         seen, appearance = (
             self._fit.measure(found.points),
-            self._net(grey_crop(image, found.points)),
+            self._net(sighting.crop),
         )
         shape, actions = self._person.step(time_s - self._time_s, seen, appearance)
         self._time_s = time_s
@@ -53,12 +53,12 @@ class FaceReader:
 class Perception:
     """Follows one face through a stream. A backward stamp or a long absence starts a new track."""
 
-    def __init__(self) -> None:
-        self.tracker, self.reader = Tracker(), FaceReader()
+    def __init__(self, predict: bool = True) -> None:
+        self.tracker, self.reader = Tracker(predict), FaceReader()
 
     def step(self, time_s: float, image: Image) -> Face | None:
         """The face in an RGB image (height, width, 3) of uint8, or None if there is none."""
         if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
             raise ValueError(f"expected an RGB image of uint8, got {image.dtype} {image.shape}")
-        found = self.tracker.step(time_s, image)
-        return self.reader.step(time_s, image, found, self.tracker.track) if found else None
+        sighting = self.tracker.step(time_s, image)
+        return self.reader.step(time_s, sighting) if sighting else None

@@ -2,28 +2,41 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 from affect_core.types import Image
 from affect_perception.face.box import Box
 from affect_perception.face.detector import Detector, far_detector, near_detector
 from affect_perception.face.mesh import Landmarks, Mesh
+from affect_perception.face.prediction import Keyframe
 
 SAME_PERSON_WITHIN_S = 2.0  # A face back in the same place this soon keeps its track.
 SMALLEST_BOX = 24  # Pixels, so a face of 16. Below that the mesh sees no expression.
 _CANDIDATES = 3
 
 
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """A face in one frame. `track` counts up whenever the face may be another person's."""
+
+    landmarks: Landmarks
+    crop: Image
+    track: int
+    predicted: bool = False
+
+
 class Tracker:
     """Stays on the face that it has; otherwise takes the largest one.
 
-    Attributes:
-        track: Counts up whenever the face may be another person's.
+    Args:
+        predict: Spare the mesh in frames where the face has only drifted.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, predict: bool = True) -> None:
+        self._predict = predict
         self._mesh, self._near = Mesh(), near_detector()
-        self.track = 0
+        self._track = 0
         self.reset()
 
     @cached_property
@@ -33,22 +46,24 @@ class Tracker:
     def reset(self) -> None:
         """Forget the face, so that the next one starts a new track."""
         self._box: Box | None = None
-        self._following = False
+        self._keyframe: Keyframe | None = None
         self._seen_s = -math.inf
         self._size = (0, 0)
 
-    def step(self, time_s: float, image: Image) -> Landmarks | None:
+    def step(self, time_s: float, image: Image) -> Sighting | None:
+        if self._predict and self._keyframe and (moved := self._keyframe.follow(time_s, image)):
+            return Sighting(moved, self._keyframe.crop, self._track, predicted=True)
         recent = 0 <= time_s - self._seen_s <= SAME_PERSON_WITHIN_S
         last = self._box if recent and image.shape[:2] == self._size else None
-        found = self._fit(image, last) if last and self._following else None
-        found = found or self._search(image, last)
-        self._following = found is not None
-        if found:
-            box = found.box
-            if not (last and _near_to(box, last)):
-                self.track += 1
-            self._box, self._seen_s, self._size = box, time_s, image.shape[:2]
-        return found
+        found = self._fit(image, last) if last and self._keyframe else None
+        if not (found := found or self._search(image, last)):
+            self._keyframe = None
+            return None
+        self._keyframe, self._box = Keyframe(time_s, image, found), found.box
+        self._seen_s, self._size = time_s, image.shape[:2]
+        if not (last and _near_to(self._box, last)):
+            self._track += 1
+        return Sighting(found, self._keyframe.crop, self._track)
 
     def settle(self, image: Image, box: Box) -> Landmarks | None:
         """Fit a face from a rough box, refining the box twice, as tracking would."""

@@ -24,7 +24,8 @@ class PerceptionNode(Node):
         compressed = parameter(
             self, "compressed", False, "Read JPEG or PNG from <image>/compressed"
         )
-        self._stage = Perception()
+        about = "Spare the mesh in frames where the face has only drifted"
+        self._stage = Perception(parameter(self, "predict", True, about))
         self._jumps = Jumps(self, self._stage.tracker.reset)
         self._face = publisher(self, Face, "face")
         self.create_service(Trigger, "~/reset_neutral", self._on_reset)
