@@ -93,7 +93,8 @@ def test_cases_eda_features_predict_the_ratings_of_unseen_people(shared):
         (person.id, body.eda.slow, rating)
         for person in measure(open_corpus(shared / "body/case").recordings)
         for time, body in person.bodies
-        if np.isfinite(rating := person.ratings.merged[round(time * 20)]).all() and not body.eda.fault
+        if np.isfinite(rating := person.ratings.merged[round(time * 20)]).all()
+        and not body.eda.fault
     ]
     people, features, true = map(np.array, zip(*rows, strict=True))
     guess = cross_val_predict(Ridge(), features, true, groups=people, cv=GroupKFold(4))

@@ -57,6 +57,6 @@ def _read(text: Text, options: Namespace) -> tuple[Array, Array]:
         )
     if time_s[-1] - time_s[0] > LONGEST_S:
         raise ValueError(
-            f"lasts longer than the limit of {LONGEST_S} s; for milliseconds, name the column time_ms"
+            f"lasts over the limit of {LONGEST_S} s; for milliseconds, name the column time_ms"
         )
     return time_s, affect

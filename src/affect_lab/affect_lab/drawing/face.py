@@ -53,7 +53,7 @@ def draw_face(actions: Array, size: int = 360, ground: canvas.Colour = (255, 255
     return picture
 
 
-def _shading(mesh: Array, unit: Array, triangles: NDArray[np.intp]) -> Array:
+def _shading(mesh: Array, unit: Array, triangles: NDArray[np.intp]) -> Image:
     corners = mesh[triangles]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals *= -np.sign(normals[:, 2:]) / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-9)
