@@ -19,6 +19,15 @@
         <transport_id>udp</transport_id>
       </userTransports>
       <useBuiltinTransports>false</useBuiltinTransports>
+      <builtin>
+        <discovery_config>
+          <!-- Nodes that start together miss each other's first calls, and would wait 3 s. -->
+          <initialAnnouncements>
+            <count>20</count>
+            <period><nanosec>150000000</nanosec></period>
+          </initialAnnouncements>
+        </discovery_config>
+      </builtin>
     </rtps>
   </participant>
 </profiles>

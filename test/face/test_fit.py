@@ -7,9 +7,8 @@ from scipy.spatial.transform import Rotation
 
 from affect_core.types import ACTIONS
 from affect_lab.video import Video
-from affect_perception.face.basis import Basis, pose_terms
+from affect_perception.face.basis import BASIS_FILE, Basis, pose_terms
 from affect_perception.face.fit import Fit
-from affect_perception.face.perception import BASIS_FILE
 from affect_perception.face.person import Person
 from affect_perception.pictures import read_picture
 

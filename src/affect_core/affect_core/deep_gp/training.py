@@ -1,11 +1,10 @@
 """Variational EM for the deep GP. Every step is exact on the lattices, so it needs no gradients."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from affect_core.deep_gp.lattice import ACTION, AFFECT, Lattice, Regression, regress
 from affect_core.deep_gp.model import LINK_STEP, LOG_FLOOR, DeepGP
@@ -13,7 +12,7 @@ from affect_core.types import Array
 
 ROUNDS = 25
 ROWS_IN_ROUNDS = 10_000
-CHUNK = 2048
+CHUNK = 256  # Rows whose weights fit the processor's second cache.
 
 
 @dataclass(frozen=True)
@@ -32,12 +31,7 @@ class _Layers:
         return 0.5 * self.g.variance @ (1 / self.g_noise)
 
 
-@dataclass(frozen=True)
-class _Counts:
-    """Sums over rows of q(a): by affect node (E, K), and times each row's values (K, columns)."""
-
-    by_affect: Array
-    weighted: Array
+type _LogWeights = Callable[[slice], Array]
 
 
 def fit(
@@ -57,20 +51,19 @@ def fit(
     layers = _learn_layers(nodes[some], y[some])
 
     mean, sd = readout.mean(0), readout.std(0) + 1e-9
-    counts = _expect(nodes, (readout - mean) / sd, _log_weights(layers, nodes, y))
-    per_action = counts.by_affect.sum(0)
-    noise = np.full(len(sd), 0.5)
-    out = regress(ACTION, layers.lengthscales[1], per_action, counts.weighted, noise).mean
-    unexplained = 1 + (per_action @ out**2 - 2 * (out * counts.weighted).sum(0)) / len(y)
+    log_weights = _log_weights(layers, nodes, y)
+    _, per_action, sums = _expect(nodes, (readout - mean) / sd, log_weights)
+    out = regress(ACTION, layers.lengthscales[1], per_action, sums, np.full(len(sd), 0.5)).mean
+    unexplained = 1 + (per_action @ out**2 - 2 * (out * sums).sum(0)) / len(y)
 
     whitening = layers.g_axes / np.sqrt(layers.g_noise)
     centres = layers.g.mean / np.sqrt(layers.g_noise)
     white = y[some] @ whitening
     nearest = ((centres**2).sum(1) - 2 * white @ centres.T).min(1) + (white**2).sum(1)
-    seen = AFFECT.blur(counts.by_affect.sum(1))
+    seen = AFFECT.blur(np.bincount(nodes, minlength=AFFECT.size).astype(float))
     return DeepGP(
         prior=0.99 * seen / seen.sum() + 0.01 / AFFECT.size,
-        link_codes=_link_codes(layers, None if gaussian_link else counts.by_affect),
+        link_codes=_link_codes(layers, None if gaussian_link else _pairs(nodes, log_weights)),
         features=layers.g.mean @ layers.g_axes.T,
         whitening=whitening,
         doubt=layers.doubt,
@@ -83,15 +76,16 @@ def fit(
 
 def _learn_layers(nodes: NDArray[np.intp], y: Array) -> _Layers:
     start = np.pad(y[:, :2], ((0, 0), (0, 2 - y[:, :2].shape[1])))
-    counts = _expect(nodes, y, lambda rows: _log_gaussian(start[rows], np.full(2, 0.3**2)))
+    log_weights: _LogWeights = _log_gaussian(start, np.full(2, 0.3**2)).__getitem__
+    per_affect = np.bincount(nodes, minlength=AFFECT.size).astype(float)
     f_noise, covariance = np.full(2, 0.3), 0.3 * np.eye(y.shape[1])
     lengthscales = np.array([[0.6, 0.6], [1.0, 1.0]])
     for done in range(1, ROUNDS + 1):
-        per_affect, per_action = counts.by_affect.sum(1), counts.by_affect.sum(0)
+        actions, per_action, sums = _expect(nodes, y, log_weights)
         g_noise, axes = np.linalg.eigh(covariance)
         g_noise = g_noise.clip(1e-3)
-        f_data = (per_affect, counts.by_affect @ ACTION.nodes, f_noise)
-        g_data = (per_action, counts.weighted @ axes, g_noise)
+        f_data = (per_affect, actions, f_noise)
+        g_data = (per_action, sums @ axes, g_noise)
         if done % 5 == 0:
             lengthscales[0] = _tune(AFFECT, lengthscales[0], (0.25, 2.0), f_data)
             lengthscales[1] = _tune(ACTION, lengthscales[1], (0.6, 4.0), g_data)
@@ -107,8 +101,7 @@ def _learn_layers(nodes: NDArray[np.intp], y: Array) -> _Layers:
         covariance = (y.T @ y + axes @ scatter @ axes.T) / len(y)
 
         layers = _Layers(f, f_noise, g, g_noise, axes, lengthscales)
-        if done < ROUNDS:
-            counts = _expect(nodes, y, _log_weights(layers, nodes, y))
+        log_weights = _log_weights(layers, nodes, y)
     return layers
 
 
@@ -133,7 +126,7 @@ def _log_gaussian(means: Array, variances: Array) -> Array:
     return (first[:, :, None] + second[:, None, :]).reshape(len(means), -1).astype(np.float32)
 
 
-def _log_weights(layers: _Layers, nodes: NDArray[np.intp], y: Array) -> Callable[[slice], Array]:
+def _log_weights(layers: _Layers, nodes: NDArray[np.intp], y: Array) -> _LogWeights:
     """log q(a) of a run of rows, up to a constant a row."""
     scale = layers.g_noise**-0.5
     white = (y @ layers.g_axes * scale).astype(np.float32)
@@ -143,21 +136,36 @@ def _log_weights(layers: _Layers, nodes: NDArray[np.intp], y: Array) -> Callable
     return lambda rows: white[rows] @ centres.T + by_affect[nodes[rows]]
 
 
-def _expect(
-    nodes: NDArray[np.intp], values: Array, log_weights: Callable[[slice], Array]
-) -> _Counts:
-    by_affect = np.zeros((AFFECT.size, ACTION.size))
-    weighted = np.zeros((ACTION.size, values.shape[1]))
-    for first in range(0, len(nodes), CHUNK):
-        rows = slice(first, first + CHUNK)
-        q = log_weights(rows)
+def _weights(count: int, log_weights: _LogWeights) -> Iterator[tuple[slice, Array]]:
+    """q(a) of each run of rows, up to a factor a row."""
+    for first in range(0, count, CHUNK):
+        q = log_weights(rows := slice(first, first + CHUNK))
         q -= q.max(1, keepdims=True)
-        np.exp(np.maximum(q, LOG_FLOOR, out=q), out=q)
-        share = 1 / q.sum(1)
-        members = (share, nodes[rows], np.arange(len(q) + 1))
-        by_affect += sparse.csc_array(members, shape=(AFFECT.size, len(q))) @ q
-        weighted += q.T @ (values[rows] * share[:, None]).astype(np.float32)
-    return _Counts(by_affect, weighted)
+        yield rows, np.exp(np.maximum(q, LOG_FLOOR, out=q), out=q)
+
+
+def _expect(
+    nodes: NDArray[np.intp], values: Array, log_weights: _LogWeights
+) -> tuple[Array, Array, Array]:
+    """Sums under q: of a at each affect node (E, 2), and of 1 (K,) and `values` at each action."""
+    places = np.column_stack([ACTION.nodes, np.ones(ACTION.size)]).astype(np.float32)
+    columns = np.column_stack([np.ones(len(values)), values]).astype(np.float32)
+    means, sums = np.empty((len(values), 2)), np.zeros((columns.shape[1], ACTION.size))
+    for rows, q in _weights(len(values), log_weights):
+        moments = q @ places
+        means[rows] = moments[:, :2] / moments[:, 2:]
+        sums += (columns[rows] / moments[:, 2:]).T @ q
+    actions = np.column_stack([np.bincount(nodes, axis, AFFECT.size) for axis in means.T])
+    return actions, sums[0], sums[1:].T
+
+
+def _pairs(nodes: NDArray[np.intp], log_weights: _LogWeights) -> Array:
+    """How many rows each affect node sends to each action node, (E, K)."""
+    pairs = np.zeros((AFFECT.size, ACTION.size))
+    for rows, q in _weights(len(nodes), log_weights):
+        for node, row in zip(nodes[rows].tolist(), q / q.sum(1, keepdims=True), strict=True):
+            pairs[node] += row
+    return pairs
 
 
 def _link_codes(layers: _Layers, counts: Array | None) -> NDArray[np.uint8]:

@@ -11,9 +11,8 @@ from affect_core.types import ACTIONS, Affect, Array, Face, Image, SimulatedBody
 from affect_core.visceromotor import RATE_HZ
 from affect_lab.drawing import canvas
 from affect_lab.drawing.canvas import FAINT, GRID, MEASURED, MODEL, PANEL, SIMULATED, TEXT, text
-from affect_perception.face.basis import Basis, Placement
+from affect_perception.face.basis import BASIS_FILE, Basis, Placement
 from affect_perception.face.outlines import FEATURES, OVAL
-from affect_perception.face.perception import BASIS_FILE
 
 WIDTH, HEIGHT = 1280, 580
 # Each panel's title, left edge, top, width and height.

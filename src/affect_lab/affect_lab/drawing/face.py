@@ -10,8 +10,7 @@ from scipy.spatial import Delaunay
 from affect_core.types import Array, Image
 from affect_lab.drawing import canvas
 from affect_perception.face import outlines
-from affect_perception.face.basis import Basis
-from affect_perception.face.perception import BASIS_FILE
+from affect_perception.face.basis import BASIS_FILE, Basis
 
 SKIN, LIPS, BROWS = (222, 214, 206), (178, 122, 122), (84, 72, 68)
 MOUTH, TEETH, WHITES, IRIS = (58, 34, 40), (240, 238, 230), (250, 250, 250), (62, 84, 104)

@@ -13,6 +13,7 @@ import numpy as np
 
 from affect_core.types import Array
 
+BASIS_FILE = Path(__file__).parents[1] / "data/basis.npz"
 FORMAT_VERSION = 1
 SHAPE_UNITS = 14
 # The eye corners, nose bridge, upper forehead and temples, which expressions barely move.

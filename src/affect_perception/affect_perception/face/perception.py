@@ -1,19 +1,17 @@
 """The perception stage: an image in, a `Face` out."""
 
 import hashlib
-from pathlib import Path
 
 import numpy as np
 
 from affect_core.types import Face, Image
 from affect_perception import downloads
 from affect_perception.face.appearance import AppearanceNet
-from affect_perception.face.basis import Basis
+from affect_perception.face.basis import BASIS_FILE, Basis
 from affect_perception.face.fit import Fit
 from affect_perception.face.person import Person
 from affect_perception.face.tracker import Sighting, Tracker
 
-BASIS_FILE = Path(__file__).parents[1] / "data/basis.npz"
 APPEARANCE_FILE = BASIS_FILE.with_name("appearance.npz")
 
 
