@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("parts", nargs="*", choices=PARTS, help="default: all")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the rows here")
-    default = Path(__file__).parents[2] / "shared/data"
+    default = os.environ.get("AFFECT_DATA") or Path(__file__).parents[2] / "shared/data"
     parser.add_argument(
         "--data", type=Path, default=default, help="the folder of `faces` and `body`"
     )

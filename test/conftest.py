@@ -13,7 +13,7 @@ settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=
 settings.load_profile("seeded")
 use_one_thread()
 
-SHARED = Path(__file__).resolve().parents[2] / "shared/data"
+SHARED = Path(os.environ.get("AFFECT_DATA") or Path(__file__).resolve().parents[2] / "shared/data")
 
 
 def pytest_runtest_setup(item):
@@ -24,7 +24,7 @@ def pytest_runtest_setup(item):
 @pytest.fixture(scope="session")
 def shared():
     if not SHARED.is_dir():
-        pytest.skip("needs the data in ../shared/data, which the repository may not hold")
+        pytest.skip("needs data that the repository may not hold; see docs/development.md")
     return SHARED
 
 

@@ -51,6 +51,9 @@ def allowed() -> bool:
 
 if __name__ == "__main__":
     if allowed():
+        for path in (Path(each.rpartition("=")[2]).resolve() for each in (".", *sys.argv[2:])):
+            if path.is_relative_to("/dev/shm"):  # What was written there would vanish with us.
+                sys.exit(f"run: {path}: this command has a /dev/shm of its own; use another folder")
         enter()
         os.environ["AFFECT_NETWORK"] = "private"
     else:

@@ -9,6 +9,7 @@
   <exec_depend>affect_msgs</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pywt</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-threadpoolctl</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>

@@ -115,6 +115,16 @@ def test_a_slow_node_drops_old_frames_from_a_best_effort_camera(tapped, frames):
     assert len(faces) < 10
 
 
+def test_a_camera_that_never_stamps_its_images_still_moves_the_robot(tapped, frames):
+    graph, arrived = tapped
+
+    for _ in range(40):
+        graph.client.images.publish(image_message(0, frames[300][1]))
+        graph.client.wait(lambda: False, 0.04)
+
+    graph.until(lambda: "M0B" in [frame for _, frame in arrived()])
+
+
 def test_the_simulated_neck_mirrors_her_and_a_frozen_robot_stalls_nothing(launch, frames):
     graph = launch()
     joints = graph.listen(JointState, "sim/joint_states")

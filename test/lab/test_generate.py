@@ -33,6 +33,8 @@ def test_a_trajectory_becomes_a_video_signals_and_plots(tmp_path):
         "time,valence,arousal\n0,0.1,-0.2\n1.5,0.3,0.4\n",
         "\ufeffMy course\r\n\r\nAROUSAL;Time (s);Valence\r\n-0,2;0;0,1\r\n;;\r\n0,4;1,5;0,3\r\n",
         "time_ms\tvalence\tarousal\tvalence_sd\n0\t.1\t-.2\t1\n700\t\t\t\n1500\t.3\t.4\t1\n",
+        "time_minutes,valence,arousal\n0,0.1,-0.2\n0.025,0.3,0.4\n",
+        "time (msec),valence,arousal\n0,0.1,-0.2\n1500,0.3,0.4\n",
         "time,valence,arousal\n0:00:00,0.1,-0.2\n0:00:01.5,0.3,0.4\n",
     ],
 )
@@ -48,7 +50,8 @@ def test_a_table_as_people_save_it(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("time,valence\n0,0\n1,0\n", "needs one arousal column"),
+        ("time,valence\n0,0\n1,0\n", "lacks the column 'arousal'"),
+        ("time (frames),valence,arousal\n0,0,0\n9,0,0\n", "is in 'frames'"),
         ("time,valence,arousal\n0,5,5\n1,7,3\n", "from -1 to 1"),
         ("time,valence,arousal\n1,0,0\n1,0,0\n", "times must rise"),
         ("time,valence,arousal\n0,0,0\n1,high,0\n2,0,0\n", "'high'"),

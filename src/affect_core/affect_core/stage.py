@@ -103,10 +103,11 @@ class CoreAffect:
         likelihoods = self._likelihoods(face, body)
         for name, likelihood in likelihoods.items():
             self._evidence[name].measure(time_s, likelihood)
+        with_body = any(e.message is not None for key, e in self._evidence.items() if key != "face")
         for name, likelihood in likelihoods.items():
-            others = (each for key, each in self._evidence.items() if key != name)
-            alone = all(each.message is None for each in others)
-            self._evidence[name].recognise(likelihood, None if alone else self._belief(name))
+            # A measured body sets its own action state; asking the others would double the cost.
+            others = self._belief(without=name) if name == "face" and with_body else None
+            self._evidence[name].recognise(likelihood, others)
         if face and "face" in likelihoods:
             self._motor = self._motor.correct(face.actions)
         if self._printed and elapsed_s:

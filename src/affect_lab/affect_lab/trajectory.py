@@ -6,11 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from affect_core.types import Array
-from affect_lab.signals.channel import words
-from affect_lab.signals.layout import find_layout, is_time
-from affect_lab.signals.options import TIME_UNITS
+from affect_lab.corpora.tables import Table
 from affect_lab.signals.table import clock_seconds
-from affect_lab.signals.text import Text
 
 LONGEST_S = 4 * 3600
 
@@ -18,32 +15,20 @@ LONGEST_S = 4 * 3600
 def read_trajectory(path: Path, options: Namespace) -> tuple[Array, Array]:
     """Times in seconds (n,), and valence and arousal (n, 2). Rows without both are left out."""
     try:
-        return _read(Text(path, options), options)
+        return _read(Table(path, options))
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
 
 
-def _read(text: Text, options: Namespace) -> tuple[Array, Array]:
-    layout = find_layout(text.head, options.decimal)
-    names = [words(name) for name in layout.names]
-    found = {
-        "time": [i for i, name in enumerate(layout.names) if is_time(name)],
-        **{
-            axis: [i for i, name in enumerate(names) if name == axis]
-            for axis in ("valence", "arousal")
-        },
-    }
-    for wanted, columns in found.items():
-        if len(columns) != 1:
-            raise ValueError(f"needs one {wanted} column, and has {', '.join(layout.names)}")
-    clock, *axes = (columns[0] for columns in found.values())
+def _read(table: Table) -> tuple[Array, Array]:
+    axes, clock = table.find("valence", "arousal"), table.clock()
+    text, layout = table.text, table.layout
     cells = text.columns(layout.separator, layout.skip, [clock, *axes])
-    affect = np.column_stack([text.numbers(cells[i], layout.names[i]) for i in axes])
+    affect = np.column_stack([text.numbers(cells[i], table.names[i]) for i in axes])
     if cells[clock].astype(str).str.contains(":").any():
-        time_s = clock_seconds(text, cells[clock], layout.names[clock])
+        time_s = clock_seconds(text, cells[clock], table.names[clock])
     else:
-        unit = (TIME_UNITS | {"min": 60.0}).get(names[clock].split()[-1], 1.0)
-        time_s = unit * text.numbers(cells[clock], layout.names[clock])
+        time_s = table.seconds_in(clock) * text.numbers(cells[clock], table.names[clock])
 
     rows = np.isfinite(affect).all(1) & np.isfinite(time_s)
     time_s, affect = time_s[rows], affect[rows]

@@ -1,5 +1,6 @@
 """The `visceromotor` node: `affect` in, `simulated/body` out."""
 
+import os
 from typing import Any
 
 from affect_msgs.msg import Affect, SimulatedBody
@@ -30,4 +31,5 @@ class VisceromotorNode(Node):
 
 
 def main() -> None:
+    os.nice(10)  # It wakes with mimicry, which must have the core first.
     run(VisceromotorNode)

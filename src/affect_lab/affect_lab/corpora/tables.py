@@ -17,6 +17,7 @@ from affect_lab.signals.text import Text
 from affect_perception.body.units import symbol
 
 SAMPLE_LINES = 50
+_SECONDS_IN = TIME_UNITS | {"sec": 1.0, "msec": 1e-3, "min": 60.0, "mins": 60.0, "minutes": 60.0}
 _FRACTION = re.compile(r"-?(?:0([.,])\d+|\d+([.,])(?:\d{1,2}|\d{4,}))")
 
 
@@ -59,8 +60,12 @@ class Table:
 
     def seconds_in(self, column: int) -> float:
         """The unit of a column of times, as its name or the row below gives it; else 1."""
-        unit = symbol(self.layout.units[column] or unit_in(self.names[column]))
-        return (TIME_UNITS | {"min": 60.0, "minutes": 60.0}).get(unit, 1.0)
+        name = self.names[column]
+        stated = self.layout.units[column] or unit_in(name)
+        unit = symbol(stated or re.split(r"[\s_/-]+", name)[-1])
+        if stated and unit not in _SECONDS_IN:
+            raise ValueError(f"the column {name!r} is in {stated!r}; use s, ms or min")
+        return _SECONDS_IN.get(unit, 1.0)
 
     def numbers(self, columns: Sequence[int], *, some_may_be_empty: bool = False) -> Array:
         """Those columns, (n, len(columns)), with NaN for empty cells and without empty rows."""

@@ -1,4 +1,4 @@
-"""`Command` to and from its message."""
+"""`Command` as its message."""
 
 from typing import Any
 
@@ -17,9 +17,3 @@ def command_to_message(header: Any, command: Command) -> Any:
         eyelids=command.eyelids,
         neck=np.radians(command.neck_deg),
     )
-
-
-def command_from_message(message: Any) -> Command:
-    pitch, roll, yaw = np.degrees(message.neck).tolist()
-    shapes = message.left_brow, message.right_brow, message.mouth
-    return Command(*shapes, message.eyelids, (pitch, roll, yaw))

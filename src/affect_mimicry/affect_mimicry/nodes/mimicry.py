@@ -1,6 +1,7 @@
 """The `mimicry` node: `affect` in, YARP and `robot_command` out."""
 
 import os
+import time
 from typing import Any
 
 from affect_msgs.msg import Affect, RobotCommand
@@ -73,6 +74,7 @@ class MimicryNode(Node):
         self._header = message.header
         command = self._stage.step(seconds(message.header.stamp), affect_from_message(message))
         self._offer(command)
+        time.sleep(0)  # Lets the links have the interpreter before we publish.
         self._commands.publish(command_to_message(message.header, command))
 
     def _watch(self) -> None:
