@@ -43,7 +43,6 @@ def test_features_are_z_scored_by_the_past_with_a_prior_of_30_windows_and_clippe
     assert_allclose(channel.wavelets, pywt.wavedec(z, "db3", "symmetric", level=4)[0], atol=1e-5)
     expected = (values[-1, 0] - values[:, 0].mean()) / sd(values[:, 0], 2)
     assert_allclose(channel.slow, [expected, 4], atol=1e-6)
-    assert_allclose(person.scale, (signal[120:].mean(), sd(signal[120:], 1.5)))
 
 
 def test_the_rr_value_is_a_true_recent_interval():

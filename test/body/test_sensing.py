@@ -156,3 +156,16 @@ def test_a_chunks_unit_is_converted(lead, chunk):
     body = dict(sensing.step())[20]
     expected = sensed("ecg", ecg(24), 250) if lead == "ecg" else sensed("eda", eda(24), 40)
     assert_allclose((body.rr or body.eda).value, expected[0][20].value, rtol=0.06)
+
+
+@pytest.mark.parametrize(("unit", "value"), [("ms", 800.0), ("bpm", 75.0)])
+@pytest.mark.parametrize(("early_s", "kept"), [(0.01, True), (0.99, True), (1.01, False)])
+def test_events_start_a_new_person_only_when_over_a_second_early(unit, value, early_s, kept):
+    sensing = BodySensing()
+    add_chunk(sensing, "ecg", Chunk(0.4, 1.25, unit, np.full(26, value)))  # Up to 20.4 s.
+    add_chunk(sensing, "ecg", Chunk(20.4 - early_s, 1.25, unit, np.full(3, value)))
+
+    bodies = dict(sensing.step(21))
+
+    assert list(bodies) == list(range(1 if kept else 20, 22))
+    assert bodies[21].rr.value == pytest.approx(0.8 if kept else np.nan, nan_ok=True)

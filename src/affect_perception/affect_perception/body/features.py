@@ -72,7 +72,7 @@ class Person:
         self._mean += deviation / self._count
         self._squares += deviation * (values - self._mean)
         self._squares[0] += (newest - level) @ (newest - level) / RATE_HZ
-        sd = self._sd()
+        sd = np.sqrt(self._squares / (PRIOR_WINDOWS + self._count))
         scores = (values[1:] - self._mean[1:]) / sd[1:]
         return BodyChannel(
             value=float(np.float32(window[-1])),
@@ -80,11 +80,3 @@ class Person:
             wavelets=wavelets((window - self._mean[0]) / sd[0]).astype(np.float32),
             slow=scores.clip(-CLIP, CLIP).astype(np.float32),
         )
-
-    @property
-    def scale(self) -> tuple[float, float] | None:
-        """The mean and sd that the wavelets are z-scored by, once there has been a good window."""
-        return (float(self._mean[0]), float(self._sd()[0])) if self._count else None
-
-    def _sd(self) -> Array:
-        return np.sqrt(self._squares / (PRIOR_WINDOWS + self._count))

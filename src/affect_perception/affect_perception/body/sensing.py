@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from affect_core.types import Array, Body, BodyChannel
 from affect_perception.body import beats, features
-from affect_perception.body.clock import SampleClock
+from affect_perception.body.clock import EARLY_S, SampleClock
 from affect_perception.body.ecg import EcgLead
 from affect_perception.body.eda import EDA_SLOW, Skin
 from affect_perception.body.frames import Framer
@@ -70,7 +70,8 @@ class BodySensing:
 
     A `Body` stamped t describes the 4 s before the whole second t, from input up to t alone, and
     does not depend on how that input was chunked. The heart takes one source: ECG, beats,
-    intervals or pulse. A stamp that goes backward starts a new recording of a new person.
+    intervals or pulse. A stamp that goes backward starts a new recording of a new person; that of
+    a chunk or an event may be up to `EARLY_S` early, as jitter.
 
     Args:
         on_beat: Called with the time of each beat found in the ECG, usually within 1.4 s.
@@ -150,16 +151,6 @@ class BodySensing:
                 self._on_beat(beat_s)
         self.reset()
 
-    @property
-    def rr_scale(self) -> tuple[float, float] | None:
-        """The person's mean and sd of RR so far, in seconds."""
-        return self._heart.person.scale
-
-    @property
-    def eda_scale(self) -> tuple[float, float] | None:
-        """The person's mean and sd of phasic EDA so far, in microsiemens."""
-        return self._skin.person.scale
-
     def _samples(
         self, kind: str, time_s: ArrayLike, rate_hz: float, samples: ArrayLike
     ) -> tuple[Array, Array]:
@@ -169,23 +160,27 @@ class BodySensing:
             return values, values
         if np.ndim(time_s) == 0 and math.isfinite(times[0]):
             times = self._clocks[kind].times(float(times[0]), rate_hz, len(values))
-        self._begin(kind, times, values)
-        return times, values
+        return self._begin(kind, times, values), values
 
-    def _begin(self, kind: str, times: Array, values: Array) -> None:
-        """Check a chunk's times, and start again if they lie before the last chunk's."""
+    def _begin(self, kind: str, times: Array, values: Array, jitter_s: float = 0.0) -> Array:
+        """Check a chunk's times. Up to `jitter_s` of overlap is clamped, and more starts again."""
         if len(times) != len(values):
             raise ValueError(f"{kind}: {len(times)} times for {len(values)} values")
         if not (abs(times[0]) + abs(times[-1]) < 1e12 and (times[1:] >= times[:-1]).all()):
             raise ValueError(f"{kind}: times must be finite seconds, in rising order")
-        if times[0] < (self._eda if kind == "eda" else self._rr).sample_s:
+        if times[0] < (self._eda if kind == "eda" else self._rr).sample_s - jitter_s:
             self.reset()
-        (self._eda if kind == "eda" else self._rr).sample_s = float(times[-1])
+        track = self._eda if kind == "eda" else self._rr
+        if times[0] < track.sample_s:
+            times = np.maximum(times, track.sample_s)
+        track.sample_s = float(times[-1])
+        return times
 
     def _add_events(self, times: Array, rr_s: Array, *, averaged: bool) -> None:
         if not times.size and not rr_s.size:
             return
-        self._begin("pulse" if averaged else "intervals", times, rr_s)
+        # Events have no sample clock to absorb their stamps' jitter.
+        times = self._begin("pulse" if averaged else "intervals", times, rr_s, EARLY_S)
         for time_s, interval_s in zip(times.tolist(), rr_s.tolist(), strict=True):
             self._read_events(math.ceil(time_s) - 1)
             self._heart.add(time_s, interval_s, averaged=averaged)
