@@ -1,6 +1,8 @@
 import json
+import resource
 import shutil
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -143,6 +145,42 @@ def test_a_name_taken_meanwhile_loses_neither_bag(tmp_path):
         record()
     assert (tmp_path / "bag").read_text() == "another's"
     assert contents(tmp_path / str(raised.value).rpartition(" in ")[2])["/ratings"]
+
+
+@pytest.mark.parametrize("failure", [OSError, ValueError, RuntimeError, KeyboardInterrupt])
+@pytest.mark.parametrize("keep", [False, True])
+def test_a_failure_leaves_a_readable_bag_only_if_it_is_to_be_kept(tmp_path, failure, keep):
+    def record():
+        with new_bag(tmp_path / "bag", keep=lambda: keep) as write:
+            write("/ratings", messages.RATING, 1, messages.rating_data(1, 0.5, 0))
+            raise failure("the cause")
+
+    with pytest.raises((failure, OSError), match="the cause") as raised:
+        record()
+    assert len(list(tmp_path.iterdir())) == keep
+    if keep:
+        said = getattr(raised.value, "__notes__", [str(raised.value)])[0]
+        [(*_, rating)] = contents(Path(said.rpartition(" is in ")[2]))["/ratings"]
+        assert rating.valence == 0.5
+
+
+def test_a_disk_that_fills_keeps_all_that_reached_it(tmp_path):
+    room, rng = 3_000_000, np.random.default_rng(0)
+
+    def record():
+        with new_bag(tmp_path / "bag", keep=lambda: True) as write:
+            for number in range(100):
+                write("/ratings", messages.RATING, number, rng.bytes(100_000))
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large; what was written is in") as raised:
+            record()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    [file] = Path(str(raised.value).rpartition(" is in ")[2]).glob("*.mcap")
+    assert file.stat().st_size == room
 
 
 class InMemory:

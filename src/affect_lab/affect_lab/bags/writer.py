@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -27,8 +27,14 @@ def check_free(path: Path, overwrite: bool) -> None:
 
 
 @contextmanager
-def new_bag(path: Path, overwrite: bool = False) -> Iterator[Write]:
-    """Yield `write(topic, type, logged_ns, cdr)`. The MCAP file embeds each type's definition."""
+def new_bag(
+    path: Path, overwrite: bool = False, keep: Callable[[], object] = lambda: False
+) -> Iterator[Write]:
+    """Yield `write(topic, type, logged_ns, cdr)`. The MCAP file embeds each type's definition.
+
+    Args:
+        keep: Asked after a failure. If true, what was written stays, and the error says where.
+    """
     check_free(path, overwrite)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -48,9 +54,21 @@ def new_bag(path: Path, overwrite: bool = False) -> Iterator[Write]:
 
     try:
         with writer:
-            yield write
-    except BaseException:
-        shutil.rmtree(hidden)
+            try:
+                yield write
+            except BaseException:
+                if keep():
+                    with suppress(Exception):  # A full disk has no room for the index.
+                        writer.close()
+                raise
+    except BaseException as error:
+        if not keep():
+            shutil.rmtree(hidden)
+            raise
+        where = f"what was written is in {partial}"
+        if isinstance(error, OSError | ValueError):  # These are shown as one line, without notes.
+            raise OSError(f"{path}: {error}; {where}") from error
+        error.add_note(where)
         raise
     try:
         check_free(path, overwrite)

@@ -47,7 +47,8 @@ class RecorderNode(Node):
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda number, _: received.append(number))
         try:
-            with new_bag(self._path) as write:
+            # A recording cannot be made again, so its results outlive any failure.
+            with new_bag(self._path, keep=self._results) as write:
                 self._subscribe(write)
                 steady_timer(self, 1.0, self._report)
                 while not received:
