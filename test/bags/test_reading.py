@@ -1,14 +1,17 @@
 import shutil
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
+from affect_core import model_file
 from affect_lab.bags import Wanted
 from affect_lab.bags.inputs import steps
 from affect_lab.cli import main
 from affect_lab.video import Video
 from bags.making import EPOCH_S, body_messages, compressed, raw, write_bag
+from body.synthetic import ecg
 from commands import rows_of, write_video
 
 BLANK = raw(np.zeros((8, 8, 3), np.uint8))
@@ -246,3 +249,20 @@ def test_a_bag_with_fewer_messages_than_its_metadata_counts_is_reported(tmp_path
     long = write_bag(tmp_path / "b/bag", [("/cam", 1, BLANK), ("/cam", 2, BLANK)])
     shutil.copy(long / "metadata.yaml", short)
     assert "cut short after 1 of 2 messages" in analyze(short)[2][0]
+
+
+def test_a_model_of_another_tracker_reads_bodies_and_refuses_frames(tmp_path, shared, analyze):
+    observer, model = model_file.load(), tmp_path / "m.npz"
+    model_file.save(replace(observer, face=replace(observer.face, source="OpenFace")), model)
+    np.savetxt(tmp_path / "e.csv", ecg(30), header="ecg_mV", comments="")
+    signals = ["--ecg", tmp_path / "e.csv", "--ecg-rate", 250]
+
+    for inputs in (signals, [write_bag(tmp_path / "body", body_messages(30))]):
+        status, rows, _ = analyze(*inputs, "--model", model)
+        assert (status, rows) == (0, analyze(*inputs)[1])
+        assert rows[-1]["arousal"]
+    camera = write_bag(tmp_path / "camera", [("/cam", 1, BLANK)])
+    for frames in (camera, shared / "faces/grid/bbaf2n.mp4"):
+        status, rows, [complaint] = analyze(frames, "--model", model)
+        assert (status, rows) == (1, [])
+        assert "learnt from OpenFace" in complaint

@@ -76,7 +76,12 @@ def share_out(files: Iterable[Path]) -> Iterator[Sequence[Path]]:
         yield from batched(run, PICTURES_IN_A_JOB if pictures else 1)
 
 
-pipeline_for = cache(Pipeline)
+_pipeline = cache(Pipeline)
+
+
+def pipeline_for(job: Job) -> Pipeline:
+    """This process's own. Signal files hold no face, and a bag may hold none."""
+    return _pipeline(job.model, job.preset, faces=not all(map(is_bag, job.files)))
 
 
 def lines(job: Job) -> Iterator[str | ValueError]:
@@ -84,7 +89,7 @@ def lines(job: Job) -> Iterator[str | ValueError]:
     if job.files and is_openface(job.files[0]):
         yield from _openface_lines(job.files[0], job)
         return
-    pipeline = pipeline_for(job.model, job.preset)
+    pipeline = pipeline_for(job)
     if not job.files:
         pipeline.core.reset()
         for number, (time_s, body) in enumerate(job.bodies):

@@ -30,13 +30,19 @@ class Pipeline:
     Args:
         model: A file from `affect train`, or None for the packaged observer.
         preset: `paper` for the published model and its printed loop.
+        faces: False if frames may never come. A face branch that learnt from another tracker is
+            then refused at the first frame, and not at once.
     """
 
-    def __init__(self, model: Path | str | None = None, preset: str | None = None) -> None:
+    def __init__(
+        self, model: Path | str | None = None, preset: str | None = None, *, faces: bool = True
+    ) -> None:
         self.observer = model_file.load(model, preset)
-        sources = {"face": tracker_name(), "rr": PREPROCESSING, "eda": PREPROCESSING}
-        for name, source in sources.items():
-            self.observer.check_source(name, source)
+        self._tracker_name = tracker_name()
+        if faces:
+            self.observer.check_source("face", self._tracker_name)
+        for name in ("rr", "eda"):
+            self.observer.check_source(name, PREPROCESSING)
         self.core, self._mimicry = CoreAffect(self.observer, preset), Mimicry()
 
     @cached_property
@@ -54,6 +60,7 @@ class Pipeline:
 
     def estimate(self, time_s: float, image: Image) -> tuple[Face | None, Affect]:
         """The face and the affect in an RGB frame (height, width, 3) of uint8."""
+        self.observer.check_source("face", self._tracker_name)
         face = self.perception.step(time_s, image)
         return face, self.core.step(time_s, face)
 

@@ -69,9 +69,9 @@ def _jobs(files: Sequence[Path], args: argparse.Namespace) -> list[Job]:
     for name in (name for name, given in needs.items() if given):
         if name not in observer.branches:
             raise ValueError(f"{args.model}: the model has no {name} branch")
-    if not all(map(analysis.is_openface, files)):  # Download the weights before any worker starts.
-        analysis.pipeline_for(args.model, args.preset).reset()
     whole = Job(files, args.model, args.preset, topics=Wanted.from_options(args), text_options=args)
+    if not all(map(analysis.is_openface, files)):  # Download the weights before any worker starts.
+        analysis.pipeline_for(whole).reset()
     if not (args.ecg or args.eda):
         return [replace(whole, files=some) for some in analysis.share_out(files)]
     if args.inputs and (len(files) != 1 or analysis.is_picture(files[0])):
