@@ -142,3 +142,17 @@ def test_train_says_what_is_wrong_with_its_options(short, options, message, tmp_
     assert run("train", short, *options, "--out", tmp_path / "m.npz") == 1
     assert message in capsys.readouterr().err
     assert not (tmp_path / "m.npz").exists()
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_videos_person_is_left_out_by_name_or_remarked_on(shared, short, tmp_path, named):
+    clip, out = shared / "faces/crema-d/VideoFlash/1001_DFA_NEU_XX.flv", tmp_path / "m.npz"
+    assert run("train", clip, "--adapt", *["--people", "P16"] * named, "--out", out) == 0
+    adapted = model_file.load(out)
+    assert adapted.notes["face"]["adapted_to"] == ["P16" if named else clip.stem]
+
+    recordings = [replace(each, signal_files=()) for each in open_corpus(short).recordings]
+    found = compare(measure(recordings), adapted, None, 0.0)
+
+    assert len(found.traces["face: given model"]) == (1 if named else 2)
+    assert (f"adapted to '{clip.stem}'" in " ".join(found.remarks)) != named

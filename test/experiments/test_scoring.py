@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from affect_lab.evaluation.folds import folds
 from affect_lab.experiments import action_space
-from affect_lab.experiments.baselines import folds
+from affect_lab.experiments.baselines import fit_baselines
 from affect_lab.experiments.tally import HELD_OUT, Tally, agreement
 
 
@@ -37,6 +38,17 @@ def test_an_interval_counts_people_and_not_their_recordings():
 def test_folds_hold_each_person_out_once():
     assert sorted(name for held in folds("abcabdefg", 3) for name in held) == list("abcdefg")
     assert folds("aa", 0) == []
+    assert folds("ecadbe") == [{"e", "b"}, {"c"}, {"a"}, {"d"}]
+
+
+def test_the_ridge_finds_a_line_and_ignores_missing_and_constant_inputs():
+    x = np.column_stack([np.random.default_rng(0).normal(3, 2, 400), np.ones(400)])
+
+    ridge, constant = fit_baselines([(x, 2 * x[:, :1] + 1)])
+
+    mean = 2 * x[:, 0].mean() + 1
+    assert ridge(np.array([[5, 1e6], [np.nan, 1]]))[:, 0] == pytest.approx([11, mean], rel=0.02)
+    assert constant(x[:1]).item() == pytest.approx(mean)
 
 
 def test_the_time_prior_is_the_divergence_from_a_dense_ou_process():

@@ -17,7 +17,9 @@ def add_commands(commands: Any) -> None:
     sub.add_argument("--adapt", action="store_true", help=about)
     sub.add_argument("--model", type=Path, help="the one to adapt; default: the packaged one")
     sub.add_argument("--preset", choices=PRESETS, help="`paper` is the published model")
-    about = "learn from these alone; one is the paper's teaching expresser"
+    about = (
+        "learn from these alone; one is the paper's teaching expresser, or names a video's person"
+    )
     sub.add_argument("--people", nargs="+", metavar="ID", help=about)
     sub.add_argument("--split", choices=("train", "dev", "test"), help="learn from it alone")
     add_corpus_options(sub)

@@ -66,10 +66,12 @@ def _one_for_each(corpora: Sequence[Corpus]) -> list[Corpus]:
 
 def _adapt(args: argparse.Namespace) -> Observer:
     observer = model_file.load(args.model, args.preset)
+    check_one_person(args.people or ())
+    person = args.people[0] if args.people else args.corpora[0].stem
     recordings: list[Recording] = []
     for path in args.corpora:
         if path.suffix.lower() in VIDEOS:
-            recordings.append(_lone_video(path, args.corpora[0].stem))
+            recordings.append(_lone_video(path, person))
         else:
             recordings += open_corpus(path, args).recordings
     recordings = [replace(each, signal_files=()) for each in _chosen(recordings, args)]

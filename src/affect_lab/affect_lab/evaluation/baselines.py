@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from affect_core.projection import ridge
 from affect_core.training import FEWEST_ROWS, Examples
@@ -16,15 +17,34 @@ FRESH_S = 1.5  # A body window stands for this long.
 
 
 @dataclass(frozen=True)
-class Ridge:
-    """A missing feature takes its training mean. `centre` is the labels' training mean."""
+class Regression:
+    """A ridge on z-scores. A missing input takes its training mean; `centre` is the targets'."""
 
-    branches: Sequence[str]
-    widths: Sequence[int]
     mean: Array
     sd: Array
     centre: Array
     weights: Array
+
+    @classmethod
+    def fit(cls, x: Array, y: Array, groups: NDArray[np.intp]) -> Self:
+        """From inputs (n, p) and targets (n, t). The penalty is chosen across `groups`, (n,)."""
+        known = np.ma.masked_invalid(x)
+        mean, sd, centre = known.mean(0).filled(0), known.std(0).filled(0), y.mean(0)
+        sd = np.where(sd > 1e-6, sd, np.inf)  # An input that never varied counts for nothing.
+        weights, _ = ridge(np.nan_to_num((x - mean) / sd), y - centre, Examples(x, y, groups).folds)
+        return cls(mean, sd, centre, weights)
+
+    def predict(self, x: Array) -> Array:
+        return self.centre + np.nan_to_num((x - self.mean) / self.sd) @ self.weights
+
+
+@dataclass(frozen=True)
+class Ridge:
+    """A regression from the latest features of some branches to the ratings."""
+
+    branches: Sequence[str]
+    widths: Sequence[int]
+    regression: Regression
 
     @classmethod
     def fit(cls, sessions: Sequence[Session], branches: Sequence[str], lag_s: float) -> Self | None:
@@ -40,16 +60,11 @@ class Ridge:
         rated = np.isfinite(labels).all(1)
         if rated.sum() < FEWEST_ROWS:
             return None
-        known = np.ma.masked_invalid(x[rated])
-        mean, sd = known.mean(0).filled(0), known.std(0).filled(1).clip(1e-6)
-        z, centre = ((known - mean) / sd).filled(0), labels[rated].mean(0)
-        folds = Examples(z, labels[rated], people[rated]).folds
-        return cls(branches, widths, mean, sd, centre, ridge(z, labels[rated] - centre, folds)[0])
+        return cls(branches, widths, Regression.fit(x[rated], labels[rated], people[rated]))
 
     def predict(self, session: Session) -> Array:
         """At `step_times`, (n, 2)."""
-        z = (_table(session, self.branches, self.widths) - self.mean) / self.sd
-        return self.centre + np.nan_to_num(z) @ self.weights
+        return self.regression.predict(_table(session, self.branches, self.widths))
 
 
 def step_times(session: Session, branches: Sequence[str]) -> Array:

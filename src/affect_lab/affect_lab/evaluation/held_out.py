@@ -11,13 +11,14 @@ from tqdm import tqdm
 from affect_core.observer import Observer
 from affect_lab.corpora import Session
 from affect_lab.evaluation.baselines import Ridge, step_times
+from affect_lab.evaluation.folds import folds as deal
 from affect_lab.evaluation.traces import Trace
 from affect_lab.learning.examples import BRANCHES, estimate_lag, teachers
 from affect_lab.learning.observer import train
 from affect_lab.learning.running import observe
+from affect_lab.signals.channel import listed
 from affect_lab.workers import map_in_order, use_one_thread
 
-FOLDS = 4
 NOTABLE_SHARE = 0.05
 GIVEN, TRAINED, RIDGE, CONSTANT = "given model", "deep GP", "ridge", "training mean"
 SETTINGS = (("face",), ("face", "rr", "eda"), ("rr",), ("eda",), ("rr", "eda"))
@@ -61,6 +62,13 @@ def compare(
     held = [each for fold in folds for each in fold.held]
     reasons = (_unfit(given, each, names) for names in settings for each in held)
     remarks += [f"The given model {why}." for why in dict.fromkeys(reasons) if why]
+    people = {each.person for each in sessions}
+    adapted_to = dict.fromkeys(given.notes.get("face", {}).get("adapted_to", ()))
+    if strangers := [name for name in adapted_to if name not in people]:
+        remarks.append(
+            f"The given model was adapted to {listed(strangers)}, and nobody here has such a name. "
+            "Anyone who is here under another is not held out: adapt with --people and their ID."
+        )
     for how in (GIVEN, TRAINED):
         refused = [each.refused for each in traces.get(_name(["face"], how), ())]
         if refused and np.mean(refused) > NOTABLE_SHARE:
@@ -95,18 +103,17 @@ def _folds(sessions: list[Session]) -> tuple[list[_Fold], list[str]]:
             f"Models learn from the {len(trainers)} people of train; {count} others are scored."
         )
         return [_Fold(others, held)], [remark]
-    people = list(dict.fromkeys(each.person for each in sessions))
-    if len(people) == 1:
+    if not (turns := deal(each.person for each in sessions)):
         return [_Fold([], sessions)], ["There is one person, so nobody else to learn from."]
-    count = min(FOLDS, len(people))
     folds = [
         _Fold(
-            [each for each in sessions if each.person not in people[fold::count]],
-            [each for each in sessions if each.person in people[fold::count]],
+            [each for each in sessions if each.person not in turn],
+            [each for each in sessions if each.person in turn],
         )
-        for fold in range(count)
+        for turn in turns
     ]
-    remark = f"{len(people)} people in {count} folds, each scored by models trained on the others."
+    people, count = sum(map(len, turns)), len(turns)
+    remark = f"{people} people in {count} folds, each scored by models trained on the others."
     return folds, [remark]
 
 
@@ -157,7 +164,7 @@ def _score(
                 trace = replace(base, means=course.means, bands=course.bands, refused=refused)
                 found.append((_name(names, how), trace))
             if ridge:
-                constant = np.tile(ridge.centre, (len(time_s), 1))
+                constant = np.tile(ridge.regression.centre, (len(time_s), 1))
                 found.append((_name(names, RIDGE), replace(base, means=ridge.predict(session))))
                 found.append((_name(names, CONSTANT), replace(base, means=constant)))
     return lags_s[settings[0][0]], found

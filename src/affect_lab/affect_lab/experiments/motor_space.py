@@ -11,11 +11,12 @@ from affect_core.expression import PROTOTYPES
 from affect_core.motor_training import Noise
 from affect_core.observer import Observer
 from affect_core.types import ACTIONS, EXPRESSIONS, Array
+from affect_lab.evaluation.folds import folds
 from affect_lab.evaluation.report import Heading
 from affect_lab.evaluation.scores import Row
 from affect_lab.experiments import action_space, figures
 from affect_lab.experiments.action_space import ActionSpace
-from affect_lab.experiments.baselines import fit_baselines, folds
+from affect_lab.experiments.baselines import fit_baselines
 from affect_lab.experiments.motor_control import GAPS, SCHEMES, Clip, View, view
 from affect_lab.experiments.parts import Parameters, Part, in_parallel
 from affect_lab.experiments.tally import (

@@ -11,7 +11,7 @@ from affect_core.observer import FACE_FEATURES, Observer
 from affect_core.types import Array
 from affect_lab.corpora import Session
 from affect_lab.corpora.session import WAVELETS
-from affect_lab.experiments.baselines import folds
+from affect_lab.evaluation.folds import folds
 from affect_lab.learning.examples import BRANCHES
 from affect_lab.learning.observer import SLOW_SD, train
 
@@ -22,11 +22,15 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Setup:
-    """The rated sessions, the preset of every model that is trained, and the seed."""
+    """The rated sessions, the preset of every model that is trained, and the seed.
+
+    `lag_s` is how late the ratings come; by default each model estimates it.
+    """
 
     sessions: Sequence[Session]
     preset: str
     seed: int
+    lag_s: float | None = None
 
     @property
     def people(self) -> list[str]:
@@ -43,7 +47,7 @@ class Setup:
         return self.of(set(self.people) - people)
 
     def train(self, branches: Sequence[str] = BRANCHES) -> Observer:
-        return train(self.sessions, self.preset, branches=branches)
+        return train(self.sessions, self.preset, branches=branches, lag_s=self.lag_s)
 
     def train_if_possible(self) -> Observer | None:
         """One person's poor recording must not end everyone's experiment."""
