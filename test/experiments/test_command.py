@@ -9,9 +9,12 @@ from affect_core import model_file
 from affect_core.deep_gp import training
 from affect_lab import workers
 from affect_lab.cli import main
+from affect_lab.commands import experiment as command
+from affect_lab.corpora import Recording, measure
 from affect_lab.experiments import action_space, annotation, observation, sources
 from affect_lab.experiments.sessions import Setup
 from affect_lab.experiments.tally import HELD_OUT, Tally
+from affect_perception.face.perception import Perception
 from recola_corpus import write_corpus
 
 
@@ -128,6 +131,7 @@ def test_motor_space_takes_one_plain_clip_and_holds_nobody_out(shared, tmp_path)
     [
         (["annotation", "{corpus}", "--people", "1"], "needs two rated people"),
         (["generation", "{corpus}", "{corpus}"], "takes one corpus"),
+        (["motor-space", "{corpus}", "--lag", "1"], "takes no --lag"),
         (["motor-space", "{corpus}/absent"], "absent: no such folder"),
     ],
 )
@@ -139,3 +143,58 @@ def test_bad_input_gives_one_line_and_no_file(corpus, tmp_path, capsys, argument
     [line] = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not list(tmp_path.iterdir())
+
+
+def test_motor_space_measures_every_frame_even_if_predicted_ones_are_cached(shared):
+    recording = Recording("", "", "", video=shared / "faces/grid/bbaf2n.mp4")
+    [predicted] = measure([recording])
+    perception = Perception(predict=False)
+    expected = [perception.step(*frame).actions for frame in recording.frames()]
+
+    [clip] = sources.clips([recording.video], 0, 0)
+
+    np.testing.assert_allclose([face.actions for face in clip.faces], expected, atol=1e-5)
+    assert not np.allclose([face.actions for _, face in predicted.faces], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["a.wmv", "a.MTS"])
+def test_motor_space_takes_the_videos_that_analyze_takes(shared, tmp_path, name):
+    shutil.copy(shared / "faces/grid/bbaf2n.mp4", tmp_path / name)
+
+    assert len(sources.clips([tmp_path], 0, 0)) == 1
+
+
+def test_a_manifest_beside_the_mark_is_called_synthetic(tmp_path):
+    (manifest := tmp_path / "manifest.csv").touch()
+    assert "synthetic" not in sources.describe([manifest], 1, 0).partition(";")[2]
+    (tmp_path / "SYNTHETIC.txt").touch()
+    assert "The corpus is synthetic" in sources.describe([manifest], 1, 0)
+
+
+def test_the_options_for_reading_a_corpus_reach_the_experiments(corpus, tmp_path, monkeypatch):
+    class Reached(Exception):
+        pass
+
+    def stop(given, *_):
+        raise Reached(given)
+
+    monkeypatch.setitem(command.RATED, "annotation", ("", stop))
+    monkeypatch.setattr(command.motor_space, "run", stop)
+    faces = next(corpus.glob("**/openface/**/*.csv"))
+    rows = "".join(f"{t};{np.sin(t):.2f};{np.cos(t):.2f}\n" for t in range(75))
+    (tmp_path / "r.csv").write_text("time;valence;arousal\n" + rows)
+    video = tmp_path / "v.mp4"
+    video.touch()
+    monkeypatch.setattr("affect_lab.corpora.layouts._check_video", lambda *_: None)
+    manifest = f"person,video,openface,ratings\nZoë,{video},{faces},r.csv\n"
+    (tmp_path / "manifest.csv").write_text(manifest, "cp850")
+    options = ["--encoding", "cp850", "--decimal", "point", "--openface"]
+
+    with pytest.raises(Reached) as rated:
+        experiment("annotation", tmp_path, tmp_path / "out", *options, "--lag", 1.4)
+    with pytest.raises(Reached) as filmed:
+        experiment("motor-space", tmp_path, tmp_path / "out", *options)
+
+    [setup], [[clip]] = rated.value.args, filmed.value.args
+    assert setup.people == [clip.person] == ["Zoë"]
+    assert setup.of({"Zoë"}).train(["face"]).notes["face"]["lag_s"] == 1.4

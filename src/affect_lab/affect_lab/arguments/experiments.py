@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from affect_lab.arguments.common import PRESETS, add_command, natural
+from affect_lab.arguments.learning import add_corpus_options
 
 NAMES = ("generation", "observation", "annotation", "latent-maps", "motor-space")
 
@@ -19,3 +20,4 @@ def add_commands(commands: Any) -> None:
     sub.add_argument("--preset", choices=PRESETS, help="`paper` is the published model")
     about = "motor-space's top-down observer; default: the packaged one"
     sub.add_argument("--model", type=Path, help=about)
+    add_corpus_options(sub)

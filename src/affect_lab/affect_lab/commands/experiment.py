@@ -55,8 +55,8 @@ def _on_ratings(args: argparse.Namespace) -> tuple[str, list[str], list[parts.Pa
     if args.model:
         raise ValueError(f"{args.name} trains its own models; only motor-space takes --model")
     people = OBSERVERS if args.people is None and args.name == "observation" else args.people
-    sessions = sources.rated_sessions(args.corpora[0], people or 0, args.seed)
-    setup = Setup(sessions, args.preset or "default", args.seed)
+    sessions = sources.rated_sessions(args.corpora[0], people or 0, args.seed, args)
+    setup = Setup(sessions, args.preset or "default", args.seed, args.lag)
     data = [
         f"{sources.describe(args.corpora, len(setup.people), args.seed)} Preset: {setup.preset}."
     ]
@@ -68,9 +68,11 @@ def _on_ratings(args: argparse.Namespace) -> tuple[str, list[str], list[parts.Pa
 
 
 def _on_clips(args: argparse.Namespace) -> tuple[str, list[str], list[parts.Part]]:
+    if args.lag is not None:
+        raise ValueError("motor-space uses no ratings, so it takes no --lag")
     observer = model_file.load(args.model, args.preset)
     if not observer.face:
         raise ValueError(f"{args.model}: has no face branch to give the top-down term")
-    clips = sources.clips(args.corpora, args.people or 0, args.seed)
+    clips = sources.clips(args.corpora, args.people or 0, args.seed, args)
     data = sources.describe(args.corpora, len({clip.person for clip in clips}), args.seed)
     return motor_space.TITLE, [data], motor_space.run(clips, observer, args.seed)

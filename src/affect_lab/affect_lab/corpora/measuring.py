@@ -19,11 +19,14 @@ from affect_perception.face.perception import tracker_name
 type Job = tuple[Recording, Path]  # With its place in the cache.
 
 
-def measure(recordings: Sequence[Recording], prefer_openface: bool = False) -> list[Session]:
+def measure(
+    recordings: Sequence[Recording], prefer_openface: bool = False, *, predict: bool = True
+) -> list[Session]:
     """One session for each recording, with the numbers that the live stages would give.
 
     Args:
         prefer_openface: Take a recording's OpenFace file even if it also has a video.
+        predict: False runs the mesh on every frame, so that none is inferred from the last.
     """
     tracker = tracker_name()
     sensed = {
@@ -31,15 +34,14 @@ def measure(recordings: Sequence[Recording], prefer_openface: bool = False) -> l
     }
     _fill("Sensing bodies", _sense, list(sensed.values()))  # First, as it is quick to fail.
     tracked = {
-        i: (each, cache.place([each.video], tracker, _timing(each)))
+        i: (each, cache.place([each.video], tracker, _timing(each), predict))
         for i, each in enumerate(recordings)
         if each.video and not (prefer_openface and each.openface)
     }
     if waiting := sum(not cache.is_whole(place) for _, place in tracked.values()):
-        tracking.perception()  # Downloads the weights once, and not in every worker.
-        _fill(
-            "Tracking faces", partial(_track, waiting == 1 and cores() > 1), list(tracked.values())
-        )
+        tracking.perception(predict)  # Downloads the weights once, and not in every worker.
+        work = partial(_track, waiting == 1 and cores() > 1, predict)
+        _fill("Tracking faces", work, list(tracked.values()))
 
     sessions = []
     for i, each in enumerate(recordings):
@@ -101,5 +103,5 @@ def _sense(recording: Recording, place: Path) -> None:
     cache.save_bodies(place, sense(signals)[0] if signals else [])
 
 
-def _track(alone: bool, recording: Recording, place: Path) -> None:
-    cache.save_faces(place, tracking.track(recording, alone))
+def _track(alone: bool, predict: bool, recording: Recording, place: Path) -> None:
+    cache.save_faces(place, tracking.track(recording, alone, predict))

@@ -121,5 +121,9 @@ class Corpus:
 
     @property
     def synthetic(self) -> bool:
-        """A file SYNTHETIC.txt at its top makes reports say so."""
-        return ((self.path if self.path.is_dir() else self.path.parent) / "SYNTHETIC.txt").exists()
+        return is_synthetic(self.path)
+
+
+def is_synthetic(path: Path) -> bool:
+    """A file SYNTHETIC.txt in a folder, or beside a manifest or a clip, makes reports say so."""
+    return ((path if path.is_dir() else path.parent) / "SYNTHETIC.txt").exists()

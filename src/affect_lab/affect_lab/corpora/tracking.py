@@ -14,17 +14,23 @@ from affect_perception.face.perception import Perception, tracker_name
 
 FRAMES_AHEAD = 4
 
-perception = cache(Perception)
+_perception = cache(Perception)
 
 
-def track(recording: Recording, alone: bool = False) -> Faces:
+def perception(predict: bool = True) -> Perception:
+    """This process's own, which is loaded once."""
+    return _perception(predict)
+
+
+def track(recording: Recording, alone: bool = False, predict: bool = True) -> Faces:
     """The numbers of `Perception.step`, frame by frame.
 
     Args:
         alone: No other video is being tracked, so decoding, the mesh and the reading of the face
             get a thread each. Cutting the video up instead would change the numbers at each cut.
+        predict: As in `Perception`.
     """
-    tracker, reader = perception().tracker, perception().reader
+    tracker, reader = perception(predict).tracker, perception(predict).reader
     tracker.reset()
     frames: Iterable[tuple[float, Image]] = recording.frames()
     if alone:

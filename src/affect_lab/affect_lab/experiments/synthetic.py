@@ -21,13 +21,14 @@ FACE_RATE_HZ = 2
 def add_faces(setup: Setup) -> Setup:
     """Give each session the face that the packaged observer generates for its ratings."""
     observer, sessions = model_file.load(), []
+    lag_s = setup.lag_s or 0.0  # The faces must lead the ratings by as much as training assumes.
     for session in setup.sessions:
         if session.ratings and observer.face:
             rated_s = session.ratings.time_s
             time_s = np.arange(rated_s[0], rated_s[-1], 1 / FACE_RATE_HZ)
-            time_s = time_s[np.isfinite(session.labels(time_s)).all(1)]
+            time_s = time_s[np.isfinite(session.labels(time_s, lag_s)).all(1)]
             if len(time_s):
-                affect = session.labels(time_s) / observer.span
+                affect = session.labels(time_s, lag_s) / observer.span
                 faces = _faces(observer.face, time_s, affect, setup.rng(session.id))
                 session = replace(session, faces=faces)
         sessions.append(session)
