@@ -18,7 +18,7 @@ PARTS = {
     "body": True,
     "training": False,
     "corpora": True,
-    "bags": False,
+    "bags": True,
 }
 
 
