@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ENV = ROOT / ".env"
+if " " in str(ROOT):  # The compiler, make and script shebangs cannot live under a space.
+    _name = hashlib.sha256(bytes(ROOT)).hexdigest()[:12]
+    ENV = Path(
+        os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "affective-mimicry", _name
+    )
 WORKSPACE = ENV / "workspace"
 PYTHON = str(ENV / "bin/python")
 VERSION = (ROOT / ".python-version").read_text().strip()

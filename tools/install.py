@@ -47,6 +47,10 @@ def ensure(*, with_torch: bool, with_peer: bool) -> None:
         steps.append(("torch", "Installing PyTorch", conda + torch, lambda: _pip(torch)))
     if with_peer:
         steps.append(("peer", "Installing stock MediaPipe", [REQUIREMENTS / "peer.txt"], _peer))
+    if " " in str(ENV):
+        raise InstallError(f"{ENV}: has a space; set XDG_CACHE_HOME to a folder without one")
+    if not STAMPS.exists():
+        print(f"Installing about 6 GB into {ENV}", file=sys.stderr, flush=True)
     STAMPS.mkdir(parents=True, exist_ok=True)
     with (STAMPS / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # A second ./run waits for the first one's install.
