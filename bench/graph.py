@@ -84,7 +84,8 @@ def _play(processes: list[Process], camera: Any, messages: list[Any], log: Path)
                 message = messages[number % len(messages)]
                 set_stamp(message.header.stamp, stamp_s := time.time())
                 camera.publish(message)
-                if stamps_s or _arrivals(log):
+                # Mimicry greets the robot with no stamp, before the rest of the graph is up.
+                if stamps_s or any(stamped_s for stamped_s, _ in _arrivals(log)):
                     stamps_s.append(stamp_s)
                 elif number > 60 * RATE_HZ:
                     raise TimeoutError("nothing reached the YARP port within a minute")

@@ -5,7 +5,6 @@ affect and of a hidden style, with an offset for each person. Neither model has 
 """
 
 import multiprocessing
-import resource
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -145,7 +144,9 @@ def _train_large() -> tuple[float, float]:
     examples = faces(LARGE, seed=1)
     with threadpool_limits(1):
         _, seconds = _timed(lambda: train_face(examples, "simulated"))
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    # Not ru_maxrss, which starts at the size of the parent.
+    peak_kb = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+    return seconds, int(peak_kb) * 1024 / 1e9
 
 
 def _timed[Result](work: Callable[[], Result]) -> tuple[Result, float]:

@@ -1,6 +1,7 @@
 """What every node needs: a main loop, described parameters, stamps and queues."""
 
 import difflib
+import gc
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -37,6 +38,7 @@ def run(make_node: Callable[[], Node], loop: Callable[..., None] | None = None) 
         node = make_node()
         _refuse_unknown_parameters(node)
         threadpool_limits(1)  # Our matrices are small: more threads only spin.
+        gc.freeze()  # Or the collector walks all that was imported, in the middle of a frame.
         executor = SingleThreadedExecutor()
         executor.add_node(node)
         loop(node, executor) if loop else executor.spin()

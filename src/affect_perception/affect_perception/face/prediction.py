@@ -37,7 +37,7 @@ class Keyframe:
         self._template = self.crop.astype(np.float32)
 
     @cached_property
-    def _motions(self) -> tuple[Array, Array]:
+    def motions(self) -> tuple[Array, Array]:
         """How the crop changes with shift, scale, turn and brightness, and their Gram matrix."""
         x, y = (cv2.Sobel(self._template, -1, *axis, scale=1 / 8) for axis in ((1, 0), (0, 1)))
         motions = np.array([x, y, x * _X + y * _Y, y * _X - x * _Y, np.ones_like(x)]).reshape(5, -1)
@@ -47,7 +47,7 @@ class Keyframe:
         """The landmarks in a later frame, if one Gauss–Newton step of rigid motion explains it."""
         if not 0 < time_s - self._time_s <= LONGEST_S or image.shape != self._size:
             return None
-        box, (motions, gram) = self._box, self._motions
+        box, (motions, gram) = self._box, self.motions
         crop = grey_view(image, box)
         change = (crop - self._template).ravel()
         solved, step = cv2.solve(gram, (motions @ change)[:, None], flags=cv2.DECOMP_CHOLESKY)

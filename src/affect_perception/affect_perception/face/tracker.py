@@ -65,6 +65,11 @@ class Tracker:
             self._track += 1
         return Sighting(found, self._keyframe.crop, self._track)
 
+    def prepare(self) -> None:
+        """Do now what the next step would begin with, for a caller that waits between frames."""
+        if self._predict and self._keyframe:
+            _ = self._keyframe.motions
+
     def settle(self, image: Image, box: Box) -> Landmarks | None:
         """Fit a face from a rough box, refining the box twice, as tracking would."""
         for _ in range(2):

@@ -41,6 +41,7 @@ class PerceptionNode(Node):
         self._jumps.see("image", seconds(message.header.stamp))
         face = self._stage.step(seconds(message.header.stamp), decode(message))
         self._face.publish(face_to_message(message.header, face))
+        self._stage.tracker.prepare()
 
     def _mend_stamp(self, header: Any) -> None:
         """Some drivers never set their stamps. No time would pass, and the robot would freeze."""
